@@ -1,0 +1,50 @@
+"""ShotVerse's own JSON file, which holds a trajectory whole."""
+
+import json
+from pathlib import Path
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from ..errors import ShotVerseError
+from ..files import PathLike, read_text, replacing
+from ..trajectory import Trajectory
+
+FORMAT, VERSION = "shotverse-trajectory", 1
+
+
+def dumps(trajectory: Trajectory) -> str:
+    # Defaults are written too: a later release may choose others.
+    fields = trajectory.model_dump(exclude_none=True)
+    return json.dumps({"format": FORMAT, "version": VERSION, **fields}, ensure_ascii=False) + "\n"
+
+
+def loads(text: str, name: str = "The trajectory") -> Trajectory:
+    remedy = "restore it from a copy or plan it again"
+    try:
+        fields = from_json(text)
+    except ValueError as error:
+        raise ShotVerseError(f"{name} is damaged or is not JSON ({error}); {remedy}.") from None
+    if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
+        raise ShotVerseError(f"{name} is not a ShotVerse trajectory; choose a file that ShotVerse saved.")
+    version = fields.pop("version", None)
+    if version != VERSION:
+        raise ShotVerseError(
+            f"{name} has format version {version!r:.20} and this release reads {VERSION}; update ShotVerse."
+        )
+    try:
+        return Trajectory.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = "/".join(map(str, fault["loc"])) or "its top level"
+        cause = fault["msg"].removeprefix("Value error, ")
+        raise ShotVerseError(f"{name} is damaged at {place:.80} ({cause}); {remedy}.") from None
+
+
+def save(trajectory: Trajectory, path: PathLike) -> None:
+    with replacing(path) as partial:
+        partial.write_text(dumps(trajectory), encoding="utf-8")
+
+
+def load(path: PathLike) -> Trajectory:
+    return loads(read_text(path), Path(path).name)

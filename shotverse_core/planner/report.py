@@ -1,0 +1,29 @@
+"""What the planner understood, shot by shot, for the artist to check."""
+
+from ..script import Script
+from ..trajectory import Trajectory
+
+_EXCERPT = 90
+
+
+def describe(trajectory: Trajectory, script: Script) -> str:
+    t = trajectory
+    cast = ", ".join(f"{s.id} ({s.form}, {s.size[1]:.2g} m)" if s.size[1] < 10 else f"{s.id} ({s.form}, {s.size[1]:.0f} m)" for s in t.stage.subjects)
+    lines = [
+        f"{len(t.shots)} shot{'s' * (len(t.shots) > 1)} read from {script.form}: {t.frames} frames, "
+        f"{t.frames / t.fps:.1f} s at {t.fps:g} fps, {t.size[0]}x{t.size[1]}.",
+        f"On stage: {cast or 'nothing but the set'}.",
+        *(f"Not used, from the scene's caption: {words}" for words in script.unused),
+    ]
+    for number, (shot, written, start) in enumerate(zip(t.shots, script.shots, [0, *t.cuts], strict=True), 1):
+        caption = shot.caption if len(shot.caption) <= _EXCERPT else shot.caption[:_EXCERPT] + "…"
+        lenses = " to ".join(dict.fromkeys(f"{key.lens:.0f}" for key in (shot.keys[0], shot.keys[-1])))
+        read = "; ".join(dict.fromkeys(f'"{words}" = {meaning}' for words, meaning in written.reading.evidence))
+        lines += [
+            "",
+            f"Shot {number}, frames {start}-{start + shot.frames - 1}, {lenses} mm: {caption}",
+            f"  @camera {shot.direction}",
+            f"  Read: {read}" if read else "  Read: no camera words, so the planner chose.",
+            *(f'  Not used: "{words}"' for words in dict.fromkeys(written.reading.unused)),
+        ]
+    return "\n".join(lines)

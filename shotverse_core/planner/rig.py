@@ -1,0 +1,242 @@
+"""A framed camera and its moves to a path of keys."""
+
+import math
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from ..limits import MAX_LENS, MIN_LENS
+from ..script.directions import AXES, PACES, Beat, Directions, Move
+from ..trajectory.geometry import GATE_MM, about_axis, direction
+from ..trajectory.record import Ease
+from .framing import LOWEST_CAMERA, Setup
+
+_DEGREES_A_KEY = 22.5
+_TRAVEL = ("dolly", "truck", "pedestal", "crane")
+_LEAST_SHARE = 0.25  # of the shot's longest travel, so that every stated move shows
+_CLOSEST = 0.35  # of the framed distance, for a dolly that states no amount
+_STEEPEST = 89.0
+
+Amounts = dict[str, float]  # signed, by axis; the zoom's is a logarithm
+
+
+@dataclass(frozen=True)
+class Path:
+    """A row a key."""
+
+    times: np.ndarray
+    positions: np.ndarray
+    sights: np.ndarray  # from the camera to its aim
+    rolls: np.ndarray
+    lenses: np.ndarray
+    eases: list[Ease]
+    lead: np.ndarray  # how far a subject that the camera leads has gone
+
+
+@dataclass(frozen=True)
+class Job:
+    shot: Directions
+    aspect: float
+    seconds: float
+    led: float = 0.0  # metres that a subject walks when the camera's own moves set its route
+    carried: float = 0.0  # metres that the camera is carried along with a subject, besides its moves
+
+
+def rig(setup: Setup, job: Job, end_ratio: float | None = None) -> Path:
+    """`end_ratio` is the frame's width at the end over that at the start, where the text gives both sizes."""
+    beats = _padded(job.shot.beats or ((Move("hold"),),))
+    amounts = _amounts(beats, setup, job, end_ratio)
+    weights = [_weight(beat) for beat in beats]
+    edges = [0.0, *(edge / sum(weights) for edge in accumulate(weights))]
+    eases = _eases(beats, job)
+    camera = _Camera(setup, job, amounts)
+    rows, times, key_eases = [camera.row()], [0.0], [eases[0]]
+    for i, beat in enumerate(amounts):
+        steps = _steps(beat)
+        done = 0.0
+        for step in range(1, steps + 1):
+            progress = _progress(step / steps, eases[i], eases[i + 1])
+            camera.advance(beat, progress - done)
+            done = progress
+            rows.append(camera.row())
+            times.append(edges[i] + (edges[i + 1] - edges[i]) * step / steps)
+            key_eases.append("flow" if step < steps else eases[i + 1])
+    if not any(amounts):
+        rows, times, key_eases = rows[:1], times[:1], key_eases[:1]
+    positions, sights, rolls, lenses, lead = map(np.array, zip(*rows, strict=True))
+    positions[:, 1] += max(LOWEST_CAMERA - positions[:, 1].min(), 0)
+    return Path(np.minimum(times, 1), positions, sights, rolls, lenses.clip(MIN_LENS, MAX_LENS), key_eases, lead)
+
+
+def _padded(beats: tuple[Beat, ...]) -> tuple[Beat, ...]:
+    """A whip is a whip only between two holds."""
+    hold = (Move("hold"),)
+    return (hold, *beats, hold) if len(beats) == 1 and any(m.pace == "whip" for m in beats[0]) else beats
+
+
+def _weight(beat: Beat) -> float:
+    if beat[0].axis == "hold":
+        return 0.5
+    return min({"whip": 0.3, "fast": 0.7, "slow": 1.3}.get(move.pace, 1.0) for move in beat)
+
+
+def _amounts(beats: tuple[Beat, ...], setup: Setup, job: Job, end_ratio: float | None) -> list[Amounts]:
+    moving = sum(beat[0].axis != "hold" for beat in beats)
+    # A long shot goes further than a short one, but not in proportion.
+    scale = float(np.clip(math.sqrt(job.seconds / 3 / max(moving, 1)), 0.7, 1.3))
+    usual = _usual_amounts(setup, job, scale, moving)
+    sizes = {
+        (i, m): (math.log(max(m.amount, 1 / m.amount)) if m.axis == "zoom" else m.amount) if m.amount else usual[m.axis] * PACES[m.pace]
+        for i, beat in enumerate(beats) for m in beat if m.axis != "hold"
+    }  # fmt: skip
+    free = [key for key in sizes if not key[1].amount]
+
+    def net(axis: str) -> float:
+        return sum(size * m.sign for (_, m), size in sizes.items() if m.axis == axis)
+
+    def rescale(axis: str, wanted: float) -> bool:
+        if not wanted * net(axis) > 0 or any(m.axis == axis and m.amount for _, m in sizes):
+            return False
+        factor = wanted / net(axis)
+        sizes.update({key: sizes[key] * factor for key in free if key[1].axis == axis})
+        return True
+
+    resized = end_ratio is not None and (
+        rescale("dolly", setup.distance * (1 - end_ratio)) or rescale("zoom", -math.log(end_ratio))
+    )
+    reach = [job.carried]
+    for axis in (*_TRAVEL, "orbit"):
+        swing = float(np.ptp([0, *accumulate(s * m.sign for (_, m), s in sizes.items() if m.axis == axis)]))
+        reach.append(math.radians(swing) * setup.distance if axis == "orbit" else swing)
+    for key in free:
+        if key[1].axis in _TRAVEL and not (resized and key[1].axis == "dolly"):
+            sizes[key] = max(sizes[key], _LEAST_SHARE * max(reach))
+    if not resized and not job.led and net("dolly") > (1 - _CLOSEST) * setup.distance:
+        rescale("dolly", (1 - _CLOSEST) * setup.distance)
+    amounts = [{m.axis: sizes[i, m] * m.sign for m in beat if m.axis != "hold"} for i, beat in enumerate(beats)]
+    for beat, amount in zip(beats, amounts, strict=True):
+        if amount.get("dolly", 0) * amount.get("zoom", 0) < 0 and not job.led and not any(m.amount for m in beat if m.axis == "zoom"):
+            amount["vertigo"] = amount.pop("zoom")
+    return amounts
+
+
+def _usual_amounts(setup: Setup, job: Job, scale: float, moving_beats: int) -> Amounts:
+    across, tall = (2 * math.degrees(math.atan(GATE_MM / setup.lens / 2 / side)) for side in (1, job.aspect))
+    distance, stride = setup.distance, job.led / max(moving_beats, 1)
+    return {
+        "dolly": stride or scale * 0.34 * distance,
+        "truck": stride or scale * max(0.42 * setup.width, 0.14 * distance),
+        "pedestal": scale * max(0.42 * setup.width / job.aspect, 0.11 * distance),
+        "crane": scale * 0.55 * distance,
+        "pan": scale * max(0.45 * across, 9),
+        "tilt": scale * max(0.5 * min(tall, 50), 8),
+        "roll": 30 if job.shot.dutch is None else job.shot.dutch,
+        "orbit": scale * 55,
+        "zoom": scale * math.log(1.7),
+    }
+
+
+def _eases(beats: tuple[Beat, ...], job: Job) -> list[Ease]:
+    """For the start, each change of beat and the end. Travel is under way at a cut; a turn starts from rest."""
+
+    def travels(beat: Beat) -> bool:
+        return all(move.axis in _TRAVEL for move in beat)
+
+    def under_way(beat: Beat) -> Ease:
+        return "flow" if job.led or any(m.axis in ("dolly", "truck", "orbit") for m in beat) else "rest"
+
+    def joint(before: Beat, after: Beat) -> Ease:
+        turns = [{(m.axis, m.sign) for m in beat if m.axis not in _TRAVEL} for beat in (before, after)]
+        return "flow" if (travels(before) and travels(after)) or turns[0] == turns[1] else "rest"
+
+    return [under_way(beats[0]), *map(joint, beats, beats[1:]), under_way(beats[-1])]
+
+
+def _steps(beat: Amounts) -> int:
+    turn = max((abs(beat.get(axis, 0)) for axis in ("pan", "tilt", "orbit")), default=0)
+    curved = turn and len(beat) > 1 or "orbit" in beat or "vertigo" in beat
+    return max(math.ceil(turn / _DEGREES_A_KEY), 3 if curved else 1)
+
+
+def _progress(time: float, start: Ease, end: Ease) -> float:
+    """The same cubic that baking will follow, so that the keys between lie on it."""
+    rests = (start == "rest", end == "rest")
+    if rests == (True, True):
+        return time * time * (3 - 2 * time)
+    return time * time * (2 - time) if rests[0] else 1 - (1 - time) ** 2 * (1 + time) if rests[1] else time
+
+
+class _Camera:
+    def __init__(self, setup: Setup, job: Job, amounts: list[Amounts]) -> None:
+        def span(axis: str) -> tuple[float, float]:
+            totals = [0, *accumulate(beat.get(axis, 0) for beat in amounts)]
+            return min(totals), max(totals)
+
+        def centred(axis: str) -> float:
+            """The start that has the framed view midway through the move."""
+            return 0 if job.led and axis != "tilt" else -sum(span(axis)) / 2
+
+        shot = job.shot
+        self.job, self.lens = job, setup.lens
+        self.yaw, self.pitch, self.distance = setup.bearing + 180, setup.pitch, setup.distance
+        self.position = setup.position
+        turns = sum(beat.get("roll", 0) for beat in amounts)
+        self.roll = (shot.dutch or 0) * (-1 if turns > 0 else 1)
+        # A dolly follows the lens, unless the camera also changes height or tilt.
+        self.level = shot.angle != "overhead" and bool(job.led or shot.angle == "aerial" or shot.has("pedestal", "crane", "tilt"))
+        self.holds_aim = bool(job.led or job.carried) and shot.angle != "overhead"
+        low, high = span("orbit")
+        if high - low < 120 and shot.view is None:
+            self._orbit(centred("orbit"))
+        self.anchor = (setup.aim - self.position) @ about_axis(1, self.yaw), setup.aim
+        if not job.led and span("dolly")[1] > 0.9 * self.distance and not shot.end_size:
+            self._dolly(-span("dolly")[1])  # too far to fit in front of the subject: arrive at the framing
+        self.position = self.position + centred("truck") * direction(self.yaw - 90)
+        self.position[1] += 0 if self.holds_aim or shot.angle == "overhead" else centred("pedestal")
+        if span("crane")[0] < 0 and shot.angle is None:
+            self._rise(-span("crane")[0], hold_aim=not shot.has("tilt"))  # a crane comes down to the framing
+        self.yaw -= centred("pan")
+        if shot.angle is None:
+            self.pitch += centred("tilt")
+        self.pitch = float(np.clip(self.pitch, -_STEEPEST - span("tilt")[0], _STEEPEST - span("tilt")[1]))
+
+    def row(self) -> tuple[np.ndarray, np.ndarray, float, float, np.ndarray]:
+        offset, start = self.anchor
+        lead = (self.position + about_axis(1, self.yaw) @ offset - start) * [1, 0, 1]
+        return self.position.copy(), self.distance * direction(self.yaw, self.pitch), self.roll, self.lens, lead
+
+    def advance(self, beat: Amounts, share: float) -> None:
+        step = dict.fromkeys(AXES, 0.0) | {axis: amount * share for axis, amount in beat.items()}
+        # Half of the turn comes before the travel and half after, so that the two blend.
+        self._turn(step)
+        before = self.distance
+        self._dolly(step["dolly"])
+        self.position = self.position + step["truck"] * direction(self.yaw - 90)
+        self._rise(step["pedestal"], hold_aim=self.holds_aim and "tilt" not in beat)
+        self._rise(step["crane"], hold_aim="tilt" not in beat)
+        self._turn(step)
+        self.roll += step["roll"]
+        self.lens *= self.distance / before if "vertigo" in beat else math.exp(step["zoom"])
+
+    def _turn(self, step: Amounts) -> None:
+        self._orbit(step["orbit"] / 2)
+        self.yaw -= step["pan"] / 2
+        self.pitch = float(np.clip(self.pitch + step["tilt"] / 2, -_STEEPEST, _STEEPEST))
+
+    def _orbit(self, degrees: float) -> None:
+        if degrees:
+            pivot = self.position + self.distance * direction(self.yaw, self.pitch)
+            self.yaw += degrees
+            self.position = pivot - self.distance * direction(self.yaw, self.pitch)
+
+    def _dolly(self, metres: float) -> None:
+        self.position = self.position + metres * direction(self.yaw, 0 if self.level else self.pitch)
+        if not self.job.led:
+            self.distance = max(self.distance - metres, 0.02 * self.distance)
+
+    def _rise(self, metres: float, hold_aim: bool) -> None:
+        self.position = self.position + np.array([0, metres, 0])
+        if hold_aim and metres:
+            sight = self.distance * direction(0, self.pitch) - [0, metres, 0]
+            self.distance, self.pitch = float(np.linalg.norm(sight)), math.degrees(math.atan2(sight[1], sight[2]))

@@ -1,0 +1,113 @@
+"""One pass of a trajectory, a frame at a time."""
+
+import os
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from ..errors import ShotVerseError
+from ..trajectory import Trajectory
+from ..trajectory.stage import ACTOR_FORMS
+from . import materials
+from .raster import Surface, rasterise
+from .scene import Scene
+from .shading import normal_map, shaded
+from .skeleton import draw_skeletons
+
+# depth+pose gives the set as depth and people as skeletons, so that a model is free to choose their shape.
+PASSES = ("shaded", "depth", "normals", "pose", "depth+pose")
+_PIXELS_IN_FLIGHT = 4_000_000  # shading needs about 130 bytes a pixel
+_RANGE_SAMPLES, _RANGE_WIDTH = 12, 160
+
+
+class Picture(NamedTuple):
+    pixels: np.ndarray  # (height, width, 3) uint8 RGB
+    materials: np.ndarray
+    is_actor: np.ndarray  # by material
+
+    @property
+    def mask(self) -> np.ndarray:
+        """True on people and animals."""
+        return cv2.LUT(self.materials, self.is_actor).view(bool)
+
+    def coverage(self, subject: int) -> float:
+        """The share of the frame that the stage's subject of that index fills."""
+        return float(np.mean(self.materials // 2 == materials.of_subject(subject) // 2))
+
+
+def render(trajectory: Trajectory, pass_name: str = "shaded", shot: int | None = None) -> Iterator[Picture]:
+    """Every frame of the plan, or of the shot with the index `shot`."""
+    if pass_name not in PASSES:
+        raise ShotVerseError(f"There is no pass called {pass_name!r}; choose one of {', '.join(PASSES)}.")
+    count = len(trajectory.shots)
+    if shot is not None and not 0 <= shot < count:
+        raise ShotVerseError(f"There is no shot {shot + 1}; choose one from 1 to {count}.")
+    if pass_name == "pose" and not any(subject.form == "person" for subject in trajectory.stage.subjects):
+        raise ShotVerseError("The pose pass would be black, since the stage has no people; choose depth instead.")
+    return _pictures(trajectory, pass_name, range(count) if shot is None else range(shot, shot + 1))
+
+
+def _pictures(trajectory: Trajectory, pass_name: str, shots: range) -> Iterator[Picture]:
+    # numpy and OpenCV release the GIL for whole-frame work; past four threads the rest is the limit.
+    workers = max(min(os.cpu_count() or 1, 4, _PIXELS_IN_FLIGHT // int(np.prod(trajectory.size))), 1)
+    waiting: deque[Future[Picture]] = deque()
+    with ThreadPoolExecutor(workers) as pool:
+        for index in shots:
+            painter = _Painter(Scene(trajectory, index), pass_name)
+            for frame in range(trajectory.shots[index].frames):
+                waiting.append(pool.submit(painter.paint, frame))
+                if len(waiting) > 2 * workers:
+                    yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
+class _Painter:
+    def __init__(self, scene: Scene, pass_name: str) -> None:
+        self.scene, self.pass_name = scene, pass_name
+        self.is_actor = np.zeros(256, np.uint8)
+        for index, motion in enumerate(scene.motions):
+            self.is_actor[materials.of_subject(index) :][:2] = motion.subject.form in ACTOR_FORMS
+        if pass_name.startswith("depth"):
+            self.far, self.near = self._nearness_range()
+
+    def paint(self, frame: int) -> Picture:
+        scene = self.scene
+        surface = self._surface(frame)
+        if self.pass_name == "shaded":
+            pixels = shaded(surface, scene, frame)
+        elif self.pass_name == "normals":
+            pixels = normal_map(surface, scene.K[frame])
+        elif self.pass_name == "depth":
+            pixels = self._depth(surface)
+        elif self.pass_name == "pose":
+            pixels = draw_skeletons(np.zeros((*surface.nearness.shape, 3), np.uint8), surface, scene, frame)
+        else:
+            empty = self._surface(frame, people=False) if scene.people else surface
+            pixels = draw_skeletons(self._depth(empty), surface, scene, frame)
+        return Picture(pixels, surface.materials, self.is_actor)
+
+    def _surface(self, frame: int, *, people: bool = True, scale: float = 1.0) -> Surface:
+        scene = self.scene
+        width, height = (max(round(side * scale), 1) for side in scene.size)
+        K = scene.K[frame] * [[scale], [scale], [1]]
+        return rasterise(scene.solids(frame, people=people), scene.c2w[frame], K, (width, height))
+
+    def _depth(self, surface: Surface) -> np.ndarray:
+        """Inverse depth, white near and black far, as MiDaS and Depth Anything give it."""
+        above_far = cv2.threshold(surface.nearness - np.float32(self.far), 0, 0, cv2.THRESH_TOZERO)[1]
+        return cv2.cvtColor(cv2.convertScaleAbs(above_far, alpha=255 / (self.near - self.far)), cv2.COLOR_GRAY2RGB)
+
+    def _nearness_range(self) -> tuple[float, float]:
+        """One range for the whole shot: stretching each frame by itself is what makes depth flicker."""
+        frames = np.unique(np.linspace(0, len(self.scene.c2w) - 1, _RANGE_SAMPLES).astype(int))
+        scale = min(_RANGE_WIDTH / max(self.scene.size), 1)
+        samples = [self._surface(frame, scale=scale).nearness for frame in frames]
+        far = min(float(sample.min()) for sample in samples)
+        near = max(float(np.quantile(sample, 0.998)) for sample in samples)
+        # A flat wall, square to the lens, has no range to stretch.
+        return min(far, 0.8 * near), max(near, 1e-6)

@@ -1,0 +1,67 @@
+"""The stage as solids, frame by frame through one shot."""
+
+import math
+
+import numpy as np
+
+from ..trajectory import Prop, Trajectory, figure
+from ..trajectory.geometry import about_axis
+from ..trajectory.motion import Motion
+from . import materials
+from .forms import form_solids
+from .mannequin import mannequin_solids
+from .solids import Solids, joined
+
+HORIZON_TILES = 240  # the set fades into the sky over this many tiles, and is not drawn beyond
+_PROP_MATERIALS = {
+    "tree": materials.FOLIAGE,
+    "plant": materials.FOLIAGE,
+    "table": materials.FURNITURE,
+    "seat": materials.FURNITURE,
+}
+
+
+class Scene:
+    def __init__(self, trajectory: Trajectory, index: int) -> None:
+        self.size, self.tile = trajectory.size, trajectory.stage.tile
+        self.c2w, self.K = trajectory.cameras(index)
+        self.motions = trajectory.motions(index)
+        self.people = [i for i, motion in enumerate(self.motions) if motion.subject.form == "person"]
+        reach = HORIZON_TILES * self.tile
+        low, high = self.c2w[:, :3, 3].min(0) - reach, self.c2w[:, :3, 3].max(0) + reach
+        self._set = joined([_prop_solids(prop) for prop in trajectory.stage.props if _within(prop, low, high)])
+
+    def solids(self, frame: int, *, people: bool = True) -> Solids:
+        subjects = [
+            _painted(_subject_solids(motion, frame), materials.of_subject(index))
+            for index, motion in enumerate(self.motions)
+            if people or index not in self.people
+        ]
+        return joined([self._set, *subjects])
+
+
+def _within(prop: Prop, low: np.ndarray, high: np.ndarray) -> bool:
+    (x, _, z), radius = prop.position, max(prop.size)
+    return bool(low[0] - radius < x < high[0] + radius and low[2] - radius < z < high[2] + radius)
+
+
+def _prop_solids(prop: Prop) -> Solids:
+    if prop.form == "person":
+        standing = figure.joints(figure.posture_angles("stand", 0))
+        solids, size = mannequin_solids(standing, 1), (prop.size[1] / figure.HEIGHT,) * 3
+    else:
+        solids, size = form_solids(prop.form), prop.size
+    placed = solids.moved(about_axis(1, prop.facing) * size, np.array(prop.position))
+    return _painted(placed, _PROP_MATERIALS.get(prop.form, materials.SET))
+
+
+def _subject_solids(motion: Motion, frame: int) -> Solids:
+    subject = motion.subject
+    if subject.form == "person":
+        return mannequin_solids(motion.joints(frame), subject.size[1] / figure.HEIGHT)
+    solids = form_solids(subject.form, motion.strides[frame] * math.sin(motion.phases[frame]))
+    return solids.moved(about_axis(1, motion.facings[frame]) * subject.size, motion.positions[frame])
+
+
+def _painted(solids: Solids, material: int) -> Solids:
+    return solids._replace(materials=solids.materials + material)
