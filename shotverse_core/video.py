@@ -44,6 +44,15 @@ def read_video(path: PathLike) -> Iterator[np.ndarray]:
             yield frame.to_ndarray(format="rgb24")
 
 
+def holds_frames(path: PathLike, count: int) -> bool:
+    """Whether the file exists and every one of its `count` frames decodes."""
+    try:
+        with av.open(str(path)) as container:
+            return sum(not frame.is_corrupt for frame in container.decode(video=0)) == count
+    except (av.FFmpegError, IndexError):
+        return False
+
+
 def _even(pixels: np.ndarray) -> np.ndarray:
     """4:2:0 video cannot have an odd side."""
     height, width, _ = pixels.shape

@@ -10,10 +10,11 @@ from ..script.cast import Role
 from ..script.directions import Directions
 from ..trajectory import Prop, Subject, Waypoint
 from ..trajectory.geometry import about_axis, direction, facing_of, unit
+from ..trajectory.motion import stride
 from ..trajectory.record import Ease, point
 from ..trajectory.spline import interpolate
 from ..trajectory.stage import Form, Posture
-from .body import Body, seat
+from .body import Body, seat, speed
 from .obstacles import Boxes
 
 _CHANGE_OF_POSTURE = 0.4  # of the shot
@@ -41,13 +42,6 @@ class Route:
         return interpolate(self.times, self.offsets, self.eases, times)
 
 
-def speed(body: Body, fast: bool) -> float:
-    """Metres a second."""
-    if body.role.form in ("person", "animal", "bird"):
-        return (2.0 if fast else 0.7) * max(body.role.size[1], 0.3)
-    return (2.2 if fast else 1.0) * min(body.role.size[2], 6)
-
-
 class Blocking:
     def __init__(self, bodies: dict[Role, Body], props: list[Prop], opening: Action) -> None:
         self.bodies, self.props = bodies, props
@@ -62,6 +56,7 @@ class Blocking:
         self._last = {body: self._mark(body, "start", 0) for body in self.everyone}
         self._paths: dict[Body, list[Waypoint]] = {body: [] for body in self.everyone}
         self._before: dict[Body, Posture] = {}
+        self._started = False
 
     def travellers(self, action: Action, stated: Directions) -> dict[Body, Travel]:
         """Who travels in this shot: those the text sends, and those still on their way."""
@@ -92,6 +87,7 @@ class Blocking:
         for body in self.everyone:
             framed_hands = shot.part == "hands" and body.role.id in shot.on
             body.reach = float(body.role.is_person and (framed_hands or body.role in action.handling or body.root is not body))
+            body.stride = 0.0
             body.reach *= not (body in going and going[body].fast)
             if body.role.is_person and body not in going and not body.mount and body.posture != "lie":
                 self._turn(body, action, shot)
@@ -103,6 +99,7 @@ class Blocking:
             routes |= {body: Route.straight(offset, going[body].arrives) for body in party}
         for body, route in routes.items():
             if route.length > 1e-3:
+                body.stride = float(stride(route.length / seconds / body.role.size[1])) * shot.follow
                 self._head(body, float(facing_of(route.offsets[-1])))
         return routes
 
@@ -110,8 +107,9 @@ class Blocking:
         """Record the shot. A change of posture is played only when the frame is `loose` enough to hold it."""
         marks = {body: [self._mark(body, shot_id, 0)] for body in self.everyone}
         for body, before in self._before.items():
-            if before != body.posture and loose and body not in routes and any(self._paths.values()):
+            if before != body.posture and loose and body not in routes and self._started:
                 marks[body] = [marks[body][0].replace(posture=before, ease="rest"), self._mark(body, shot_id, _CHANGE_OF_POSTURE, "rest")]
+        self._started = True
         for root, route in routes.items():
             crew = [body for body in self.everyone if body.root is root]
             for body in crew:

@@ -1,6 +1,7 @@
 """A subject's state while a scene is being blocked."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ class Body:
     facing: float = 0.0
     posture: Posture = "stand"
     reach: float = 0.0
+    stride: float = 0.0
     mount: "Body | None" = None  # what it sits on or rides
     attention: "Body | None" = None  # what it faces
     going: Travel | None = None  # travel that carries on into the next shot
@@ -47,13 +49,15 @@ class Body:
         return own @ about_axis(1, self.facing).T + self.position
 
     def joints(self) -> np.ndarray:
-        """A person's skeleton in its own frame."""
-        return figure.joints(figure.posture_angles(self.posture, self.reach)) * self.scale
+        """A person's skeleton in its own frame, averaged over a stride."""
+        return _mean_joints(self.posture, self.reach, round(self.stride, 1)) * self.scale
 
-    def bounds(self) -> tuple[np.ndarray, np.ndarray]:
+    def bounds(self, trunk: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """The low and high corners of its box, in its own frame."""
         if self.role.is_person:
             joints, flesh = self.joints(), np.array([0.05, figure.HEAD_HALF_HEIGHT, 0.1]) * self.scale
+            if trunk:
+                joints, flesh = joints[:3], flesh * [3, 1, 1]
             return np.maximum(joints.min(0) - flesh, [-np.inf, 0, -np.inf]), joints.max(0) + flesh
         size = np.array(self.role.size)
         return size * [-0.5, 0, -0.5], size * [0.5, 1, 0.5]
@@ -64,6 +68,19 @@ class Body:
 
     def distance_to(self, other: "Body") -> float:
         return float(np.linalg.norm((other.position - self.position)[::2]))
+
+
+@cache
+def _mean_joints(posture: Posture, reach: float, stride: float) -> np.ndarray:
+    angles = figure.posture_angles(posture, reach)
+    return np.mean([figure.joints(angles, phase * np.pi / 4, stride) for phase in range(8 if stride else 1)], axis=0)
+
+
+def speed(body: Body, fast: bool) -> float:
+    """Metres a second."""
+    if body.role.form in ("person", "animal", "bird"):
+        return (2.0 if fast else 0.7) * max(body.role.size[1], 0.3)
+    return (2.2 if fast else 1.0) * min(body.role.size[2], 6)
 
 
 def seat(rider: Body, mount: Body, others: list[Body]) -> np.ndarray:

@@ -41,17 +41,19 @@ def plan_script(
     """The plan, and the reading that it came from."""
     _check(frames, fps, size)
     script = read_script(script_text, fps, frames)
-    bodies, props = lay_out(script)
+    bodies, props = lay_out(script, fps)
     blocking = Blocking(bodies, props, script.opening)
     director = Director(bodies, len(script.shots))
     solver = Solver(blocking.everyone, props, size[0] / size[1])
     shots, sights, footprints = [], [], [_footprint(body) for body in blocking.everyone]
-    for written in script.shots:
+    upcoming = [*(shot.reading.directions for shot in script.shots[1:]), Directions()]
+    for written, following in zip(script.shots, upcoming, strict=True):
         stated, action = written.reading.directions, written.action
         chance, seconds = Chance(int(seed), written.id), written.frames / fps
         going = blocking.travellers(action, stated)
         directions = director.direct(stated, action, set(going), chance)
-        take = solver.solve(directions, blocking.begin(action, directions, going, seconds), seconds, chance)
+        routes = blocking.begin(action, directions, going, seconds)
+        take = solver.solve(directions, following, routes, seconds, chance)
         shots.append(_shot(written, directions, take))
         sights += _sights(take, [solver.bodies[name] for name in directions.on[1:]])
         for body, route in take.routes.items():

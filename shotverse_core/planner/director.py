@@ -56,7 +56,9 @@ class Director:
         on, part = self._staged(action.focus), stated.part or action.part
         if not on:
             part = stated.part
-            earlier = self.history[-1].on if self.history else ()
+            # Stay with whoever the last shot was on, unless it was a cutaway from the main subject.
+            last = [d for d in self.history[-1:] if d.on and self.bodies[d.on[0]].role.is_person and not d.part]
+            earlier = [name for d in (*last, *self.history[:1]) for name in d.on]
             cast = sorted(self.bodies.values(), key=lambda b: (b.root not in travelling, not b.role.is_mobile))
             ids = [body.role.id for body in cast if body.role is not action.beside]
             on = (tuple(name for name in earlier if name in ids) or tuple(ids))[:1]
@@ -85,10 +87,10 @@ class Director:
             coverage = "over_shoulder" if previous == "over_shoulder" or shot.size is None else None
         talking = lead.role in action.speakers and partner and not travelling and len(on) == 1
         if talking and replace(shot, on=(), lens=None, shake=None, dutch=None) == Directions():
-            earlier = [d.coverage for d in self.history[-2:]]
-            coverage = "two_shot" if not self.history else None if earlier == ["over_shoulder"] * 2 else "over_shoulder"
-            if coverage is None or (self.history and self.history[-1].size == "close" and len(self.history) > 2):
+            # A talk opens on both, goes over each shoulder, then moves in to close-ups.
+            if len(self.history) > 2 and all(d.beside or d.size == "close" for d in self.history[-2:]):
                 return replace(shot, size="close")
+            coverage = "over_shoulder" if self.history else "two_shot"
         if coverage == "master" and len(on) == 1:
             on = tuple(dict.fromkeys((*on, *(person.role.id for person in self.people))))
         if coverage == "two_shot" and len(on) == 1 and partner:
@@ -108,6 +110,11 @@ class Director:
         if shot.end_size:
             closing = any(m.sign > 0 for m in shot.moves if m.axis in ("dolly", "zoom"))
             return SIZES[min(max(rank(shot.end_size) + (2 if closing else -2), 0), len(SIZES) - 1)]
+        previous = self.history[-1] if self.history else Directions()
+        if shot.coverage == "over_shoulder" and previous.size and previous.coverage == shot.coverage:
+            return previous.size  # a reverse matches its shot
+        if shot.coverage == "over_shoulder" and previous.size == "medium" and len(previous.on) == 1:
+            return "medium_close"
         if shot.coverage:
             return _COVERAGE_SIZES[shot.coverage]
         if shot.angle == "aerial" or lead is None:
@@ -123,8 +130,7 @@ class Director:
             options = ["full"] if shot.moves or lead.role.form != "person" else ["full", "wide" if not moving else "medium_full"]
         else:
             options = ["medium", "medium_full"] if len(shot.on) > 1 or shot.moves else ["medium_close", "medium"]
-        last = self.history[-1].size if self.history else None
-        return chance.pick("size", [size for size in options if size != last] or options)
+        return chance.pick("size", [size for size in options if size != previous.size] or options)
 
     def _with_company(self, shot: Directions, action: Action) -> tuple[str, ...]:
         """A loose frame also holds the others that the shot mentions, if they are near and not far larger."""

@@ -71,7 +71,7 @@ def _scatter(layer: _Layer, scale: float, cameras: np.ndarray, kept: np.ndarray)
         present, kind, grown, east, north, turn = ((bits >> 10 * n & 1023) / 1024 for n in range(6))
         form, usual = layer.pieces[int(kind * len(layer.pieces))]
         # Far cameras thin the set out more than they enlarge it, so that it still tells the scale.
-        width, height, depth = (round(side * (0.8 + 0.4 * grown) * math.sqrt(scale), 2) for side in usual)
+        width, height, depth = (round(side * (0.8 + 0.4 * grown) * scale**0.8, 2) for side in usual)
         if present > layer.density or lowest.get((x, z), math.inf) < height + _CLEARANCE or (layer.square and z == 0):
             continue
         slack = max(cell - (max(width, depth) if layer.square else math.hypot(width, depth)) - 2 * _CLEARANCE, 0)

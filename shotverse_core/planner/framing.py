@@ -41,7 +41,7 @@ _PARTS = {
     "rear": (0.1, 0.45, -0.47), "side": (0.46, 0.52, 0.08), "wheel": (0.46, 0.25, 0.31), "feet": (0.2, 0.15, 0.2),
 }  # fmt: skip
 _POINTS_OF_INTEREST = {
-    "animal": (0, 0.8, 0.32), "bird": (0, 0.8, 0.24), "car": (0.1, 0.5, 0.3), "panel": (0, 0.7, 0),
+    "animal": (0, 0.8, 0.32), "bird": (0, 0.8, 0.24), "car": (0.25, 0.42, 0.38), "panel": (0, 0.7, 0),
     "statue": (0, 0.82, 0), "table": (0, 1.05, 0), "plant": (0, 0.72, 0), "lamp": (0, 0.9, 0), "tree": (0, 0.6, 0),
 }  # fmt: skip
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -86,6 +86,14 @@ class Framer:
         boxes = [(body, *body.bounds()) for body in (*bodies, *riders)]
         corners = [body.to_world(low + _CORNERS * (high - low)) for body, low, high in boxes]
         self.corners = np.concatenate(corners) if corners else _EMPTY_STAGE
+        # The top of each head, or the middle of each thing.
+        self.crowns = np.reshape(
+            [
+                corners[i].mean(0) if j is None else j[JOINT["head"]] + [0, figure.HEAD_HALF_HEIGHT * bodies[i].scale, 0]
+                for i, j in enumerate(self.joints)
+            ],
+            (-1, 3),
+        )
 
     def setup(self, size: str, bearing: float, lens: float, lift: float = 0.0) -> Setup:
         """`lift` looks down by that many more degrees, to see over something."""
@@ -106,7 +114,7 @@ class Framer:
 
     def _natural_pitch(self, aim: np.ndarray, distance: float) -> float:
         eye = 1.6 if self.joints[:1] == [] or self.joints[0] is None else self.joints[0][JOINT["head"], 1] - 0.06
-        limit = 8 if self.shot.angle == "eye" else 24 if self.shot.part in ("hands", "feet") else 13
+        limit = 8 if self.shot.angle == "eye" else 24 if self.shot.part in ("hands", "feet") or aim[1] < 0.7 else 13
         return float(np.clip(np.degrees(np.arctan2(aim[1] - eye, distance)), -limit, limit))
 
     def _fit(self, size: str, bearing: float, pitch: float, lens: float) -> tuple[np.ndarray, float, np.ndarray]:
@@ -114,7 +122,9 @@ class Framer:
         half_view = np.array([1, 1 / self.aspect]) * GATE_MM / lens / 2
         if self.lead is not None and self.lead.role.is_person and size in _PERSON:
             return self._fit_people(self.lead, size, axes, half_view)
-        fill = (_SMALL_FILL if self.lead and self.lead.is_small else _FILL)[size] * (0.5 if self.shot.angle == "aerial" else 1)
+        fill = (_SMALL_FILL if self.lead and self.lead.is_small else _FILL)[size]
+        if self.shot.angle == "aerial" and size == "wide" and np.ptp(self.corners[:, 1]) < 3:
+            fill /= 2  # or the drone would be no higher than a ladder
         centre = _middle(self.corners, axes)
         seen = (self.corners - centre) @ axes
         if fill <= 1 or self.lead is None or self.lead.is_small:
@@ -140,7 +150,7 @@ class Framer:
         eyes = joints[[JOINT["left_eye"], JOINT["right_eye"]]].mean(0)
         distance = float((np.array([width, height]) * lead.scale / 2 / half_view).max())
         if size == "extreme_close":
-            return eyes, distance, eyes
+            return eyes, distance * (1 + 0.35 * lead.stride), eyes  # room for the head to bob
         heads = np.array([j[JOINT["head"]] for j in self.joints if j is not None])
         centre = _middle(heads, axes)
         seen = (heads - centre) @ axes
@@ -163,6 +173,10 @@ class Framer:
             return joints[JOINT["head"]]
         middle = np.array([0, 0.55, 0])
         own = np.array(_PARTS.get(self.shot.part or "", _POINTS_OF_INTEREST.get(body.role.form, middle)), dtype=float)
+        if body.role.form == "car" and self.shot.part is None:
+            own[2] *= -np.sign(direction(body.facing) @ axes[:, 2])
+        if self.shot.angle == "ground" and self.shot.part is None and not body.role.is_mobile:
+            own[1] = min(own[1], 0.4 / body.role.size[1])
         own[0] *= -np.sign(direction(body.facing + 90) @ axes[:, 2])
         return body.to_world((middle + closeness * (own - middle)) * body.role.size)
 

@@ -14,18 +14,18 @@ from ..script.action import Action
 from ..script.cast import Role
 from ..script.directions import SIZES
 from ..trajectory import Prop
-from ..trajectory.geometry import direction
+from ..trajectory.geometry import direction, facing_of
 from ..trajectory.record import point
-from .body import SMALL, Body, seat
+from .body import SMALL, Body, seat, speed
 
 _BACKGROUND_THINGS = 5
 _TALKING_GAP, _APPROACH, _TABLE_HEIGHT = 1.5, 3.6, 0.9
 _MOUNTS = ("car", "bike", "boat", "aircraft", "animal")
 
 
-def lay_out(script: Script) -> tuple[dict[Role, Body], list[Prop]]:
+def lay_out(script: Script, fps: float) -> tuple[dict[Role, Body], list[Prop]]:
     """The staged subjects, and the furniture that they need."""
-    return _Layout(script).arrange()
+    return _Layout(script, fps).arrange()
 
 
 def named_roles(script: Script, names: tuple[str, ...], number: int) -> list[Role]:
@@ -67,11 +67,14 @@ def _needed_by(action: Action, cast: list[Role]) -> list[Role]:
     # A detail that is only mentioned in passing, beside a far larger subject, is not what the shot is about.
     focus = [role for role in action.focus if action.pointed_at or max(role.size) > lead / 50]
     goals = [travel.toward for travel in action.travels.values()]
+    if any(role.form == "table" for role in focus):
+        focus += [role for role in action.mentioned if max(role.size) < SMALL]
     return [*focus, *action.travels, *filter(None, [*action.mounts.values(), *goals])]
 
 
 class _Layout:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, fps: float) -> None:
+        self.shots, self.fps = script.shots, fps
         self.bodies = {role: Body(role) for role in _staged_roles(script)}
         self.actions = [script.opening, *(shot.action for shot in script.shots)]
         self.placed: list[Body] = []
@@ -94,7 +97,10 @@ class _Layout:
         self._display([body for body in bodies if body.is_small], people or list(riders))
         for body in arriving:
             goal = self._first_goal(body) or body
-            start = goal.position + direction(75) * (goal.radius + body.radius + _APPROACH * max(body.radius, 1))
+            # As far off as can be walked in the shot that says so.
+            frames = next((shot.frames for shot in self.shots if body.role in shot.action.travels), self.fps)
+            walk = min(speed(body, fast=False) * frames / self.fps * 0.8, _APPROACH * max(body.radius, 1))
+            start = goal.position + direction(75) * (goal.radius + body.radius + 0.5 + walk)
             self._put(body, (start[0], start[2]), 0).face(goal)
         return self.bodies, self.props
 
@@ -148,7 +154,8 @@ class _Layout:
         seated = [body for body in self.placed if body.role.form == "seat"]
         abreast = any(action.abreast for action in self.actions[:2])
         table = next((b for b in self.bodies.values() if b.role.form == "table" and b.role.size[1] > 0.6), None)
-        gap = _TALKING_GAP
+        approached = any(t.arrives and not t.toward for action in self.actions for t in action.travels.values())
+        gap = _TALKING_GAP * (2.2 if approached else 1)
         if table and people and not seated and not abreast:
             self._put(table, (0, 0), 90)
             gap = table.role.size[2] + 1.0
@@ -162,6 +169,9 @@ class _Layout:
                 bearing = (-90, 90, 180, -138, 138)[number % 5]
                 x, _, z = direction(bearing) * (gap / 2 + 0.45 * (number > 1) + 1.1 * (number // 5))
                 self._put(body, (x, z), bearing + 180, spaced=number > 1 or table not in self.placed)
+        if len(people) > 1 and not abreast:
+            for number, body in enumerate(people):
+                body.face(people[number == 0])
 
     def _furnish(self, things: list[Body], people: list[Body]) -> None:
         """What a person works at goes in front of them; the rest goes behind, the larger the further."""
@@ -169,7 +179,7 @@ class _Layout:
         things.sort(key=lambda body: (body.role not in wanted or max(body.role.size) > 6, max(body.role.size)))
         for number, body in enumerate(things):
             user = self._user_of(body, people)
-            if user and not any(other.attention in things for other in people if other is user):
+            if user and user.attention not in things:
                 outward = -90 if user.position[0] < -0.1 else 90
                 x, _, z = user.position + direction(outward) * (body.role.size[2] / 2 + 0.9)
                 user.attention = self._put(body, (x, z), -outward, spaced=False)
@@ -179,7 +189,7 @@ class _Layout:
             elif body.role.form == "table" and self.placed[0].role.form == "seat":
                 self._put(body, (0, 1.15), 0, spaced=False)
             else:
-                back = body.radius + (1.5 if body.role.size[1] < 5 else 0.35 * body.role.size[1])
+                back = body.radius + (1.5 if body.role.size[1] < 5 else body.role.size[1] * (0.35 if body.role in wanted else 1.5))
                 self._put(body, ((-1) ** number * (1 + 0.6 * body.radius), -back), 0)
 
     def _user_of(self, thing: Body, people: list[Body]) -> Body | None:
@@ -204,6 +214,8 @@ class _Layout:
         step = min(step, table.role.size[0] / len(things))
         for number, body in enumerate(things):
             body.position = table.to_world(np.array([step * (number - (len(things) - 1) / 2), table.role.size[1], 0]))
+            # Seen from its front, a thing has the room behind it and not its owner's waist.
+            body.facing = float(facing_of(body.position - people[0].position)) - 100 if people else 0
 
     def _put(self, body: Body, wanted: tuple[float, float], facing: float, spaced: bool = True) -> Body:
         """At `wanted`, or the nearest free spot on a spiral around it."""

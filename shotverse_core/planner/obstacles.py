@@ -19,8 +19,9 @@ class Boxes:
     high: np.ndarray
 
     @classmethod
-    def of(cls, bodies: list[Body], props: list[Prop]) -> "Boxes":
-        bounds = [body.bounds() for body in bodies]
+    def of(cls, bodies: list[Body], props: list[Prop], trunks: bool = False) -> "Boxes":
+        """With `trunks`, people are only head and torso: their limbs hide next to nothing."""
+        bounds = [body.bounds(trunks) for body in bodies]
         bounds += [(np.multiply(prop.size, (-0.5, 0, -0.5)), np.multiply(prop.size, (0.5, 1, 0.5))) for prop in props]
         things: list[Body | Prop] = [*bodies, *props]
         low, high = np.reshape(bounds, (-1, 2, 1, 3)).transpose(1, 0, 2, 3)

@@ -10,7 +10,7 @@ from ..limits import MAX_LENS, MIN_LENS
 from ..script.directions import Directions
 from ..trajectory import Prop
 from ..trajectory.figure import JOINT
-from ..trajectory.geometry import about_axis, facing_of, unit, wrap
+from ..trajectory.geometry import GATE_MM, about_axis, facing_of, look_along, unit, wrap
 from ..trajectory.spline import interpolate
 from .blocking import Route
 from .body import Body
@@ -23,8 +23,10 @@ from .rig import Job, Path, rig
 _VIEWS = {"front": 7, "quarter": 38, "side": 88, "back": 168}
 _PART_VIEWS = {"rear": 150, "side": 72, "wheel": 70, "eyes": 14, "hands": 55, "feet": 55}
 _SWINGS = (0, 16, -16, 34, -34, 55, -55, 80, -80, 115, -115, 150, -150, 180)
-_LEAST_CHANGE = 32  # degrees between consecutive shots of one subject at one size
+_LEAST_CHANGE = 34  # degrees between consecutive shots of one subject at one size
 _INSIDE, _CROSSED, _HIDDEN, _OTHER_COVERAGE, _JUMP_CUT = 1000, 300, 200, 150, 100
+_LEAVES_SUBJECT = ("pan", "tilt", "truck", "pedestal")
+_SHORT_WALK = 1.3  # metres: a few steps to a seat are never cut short
 _SHOULDER_DISTANCE = 1.45
 _SAMPLES_A_KEY = 8
 
@@ -44,8 +46,11 @@ class Solver:
         self.lines = Lines()
         self._last: tuple[tuple[str, ...], str | None, np.ndarray] | None = None
 
-    def solve(self, shot: Directions, routes: dict[Body, Route], seconds: float, chance: Chance) -> Take:
+    def solve(self, shot: Directions, upcoming: Directions, routes: dict[Body, Route], seconds: float, chance: Chance) -> Take:
         problem = _Problem(self, shot, routes, seconds, chance)
+        # An over-the-shoulder shot cannot move aside, so a single of its size before it has to.
+        partnered = problem.line is not None and problem.line.second is not None and len(shot.on) == 1
+        problem.before_shoulder = partnered and (upcoming.coverage, upcoming.size) == ("over_shoulder", shot.size)
         best: tuple[float, Take] | None = None
         for reluctance, setup in problem.setups():
             take = problem.take(setup)
@@ -75,13 +80,14 @@ class _Problem:
         self.size = shot.size or "medium"
         self.lens = shot.lens or round(natural_lens(shot, solver.aspect) * chance.between("lens", 0.92, 1.08))
         self.boxes = Boxes.of(self.everyone, solver.props)
+        self.screens = Boxes.of(self.everyone, solver.props, trunks=True)
         route = routes.get(self.lead.root) if self.lead else None
         distance = route.length if route and shot.follow else 0.0
         # With moves of its own a following camera leads: the subject keeps to its aim.
         self.led = distance > 0.01 and shot.has("truck", "pan", *([] if shot.end_size else ["dolly"]))
         self.carrier = self.lead.root if self.lead and route and shot.follow and not self.led else None
         self.job = Job(shot, solver.aspect, seconds, led=distance * self.led, carried=distance * (not self.led))
-        self.routes = routes
+        self.routes, self.before_shoulder = routes, False
         self.framer = self._framer(solver.aspect)
         self.line: Line | None = solver.lines.between(self.framed, self.beside, self.everyone, self.routes, shot)
 
@@ -93,8 +99,9 @@ class _Problem:
         if self.shot.follow or not walking:
             return framer
         room = (0.2 if self.shot.moves else 0.45) * framer.setup(self.size, self.framed[0].facing + 90, self.lens).width
-        if max(self.routes[body].length for body in walking) > max(room, 1.3 * (self.routes[walking[0]].eases[-1] == "rest") * (len(self.framed) > 1)):
-            share = room / max(self.routes[body].length for body in walking)
+        longest = max(self.routes[body].length for body in walking)
+        if longest > max(room, _SHORT_WALK if self.size in ("medium_full", "full", "wide") else 0):
+            share = room / longest
             self.routes = {body: replace(route, offsets=route.offsets * share) for body, route in self.routes.items()}
 
         def midway(body: Body) -> Body:
@@ -112,12 +119,16 @@ class _Problem:
 
     def _holding_group(self, setup: Setup) -> Setup:
         """A group must fit at the tightest moment of the move, since no one of them is its centre."""
-        if len(self.framed) < 2 or self.shot.end_size or self.led:
+        if len(self.framed) < 2 or self.shot.end_size or self.led or self.shot.has(*_LEAVES_SUBJECT):
             return setup
-        path = rig(setup, self.job)
-        widths = np.linalg.norm(path.sights, axis=1) / path.lenses
-        needed = [self.framer.setup(self.size, b, setup.lens).distance for b in set(np.round(facing_of(-path.sights)))]
-        return replace(setup, distance=max(needed) * max(setup.distance / setup.lens / float(widths.min()), 1))
+        for _ in range(8):
+            path = rig(setup, self.job)
+            seen = (self.framer.crowns - path.positions[:, None]) @ look_along(path.sights)
+            half_view = np.array([1, 1 / self.job.aspect]) * GATE_MM / 2 / path.lenses[:, None, None]
+            if (np.abs(seen[..., :2]) < [0.86, 0.97] * half_view * seen[..., 2:]).all():
+                break
+            setup = replace(setup, distance=setup.distance * 1.13)
+        return setup
 
     def _free_setups(self) -> Iterator[tuple[float, Setup]]:
         wanted, mirrored = self._bearings()
@@ -143,7 +154,9 @@ class _Problem:
             steps = rig(self.framer.setup(self.size, 0, self.lens), self.job).lead
             first = next((step for step in steps if np.linalg.norm(step) > 1e-3), steps[-1])
             return (lead.facing - float(facing_of(first)),) * 2
-        usual = self.chance.between("side", 22, 40) if lead.role.form != "panel" else 25
+        usual = self.chance.between("side", 22, 40)
+        if self.before_shoulder:
+            usual += 38
         loose = self.size in ("wide", "extreme_wide") and lead.role.is_person and lead.attention is not None
         if loose or (lead.root in self.routes and not shot.follow):
             usual = 70
@@ -179,11 +192,11 @@ class _Problem:
         distance = gap + _SHOULDER_DISTANCE * beside.scale
         if self.shot.lens:
             distance = max(plain.distance, gap + 0.7)
-        # The near head lands about half a frame to the side of the far one, and never covers it.
-        clear = max(0.5 * plain.width * (distance - gap) / distance, 0.33 * beside.scale)
+        # The near head lands a third of the frame from its centre, and never covers the far one.
+        clear = max(0.36 * plain.width * (distance - gap) / distance, beside.scale * (0.36 if self.shot.angle in ("low", "ground") else 0.24))
         swing = math.degrees(math.asin(min(clear / max(gap, 1e-6), 0.8)))
         for side in sorted((swing, -swing), key=lambda s: self._awkwardness(lead, bearing + s)):
-            for wider in (1, 1.35):
+            for wider in (1, 1.2, 1.45):
                 setup = self.framer.setup(self.size, bearing + side * wider, self.lens)
                 position = setup.aim + about_axis(1, setup.bearing) @ np.array([0, 0, distance])
                 position[1] = setup.position[1] if self.shot.angle else head[1] + 0.35 * (head[1] - setup.interest[1])
@@ -199,7 +212,7 @@ class _Problem:
     def take(self, setup: Setup) -> Take:
         end = self.framer.setup(self.shot.end_size, setup.bearing, setup.lens) if self.shot.end_size else None
         path = rig(setup, self.job, end.distance / setup.distance if end else None)
-        if not self.led and self.shot.has("dolly", "zoom") and not self.shot.has("pan", "tilt", "truck", "pedestal", "crane"):
+        if not self.led and self.shot.has("dolly", "zoom") and not self.shot.has(*_LEAVES_SUBJECT, "crane"):
             path = self._keeping_headroom(path, setup)
         routes = self.routes
         if self.led and self.lead:
@@ -234,7 +247,7 @@ class _Problem:
         boxes = self.boxes.moved(offsets)
         margin = min(0.08, 0.1 * float(np.linalg.norm(take.path.sights, axis=1).min()))
         inside = boxes.contain(take.cameras, margin).any(0).mean()
-        blocking = boxes.block(take.cameras, take.interests)
+        blocking = self.screens.moved(offsets).block(take.cameras, take.interests)
         for i, body in enumerate(self.everyone):
             if self.lead and (body is self.lead or body is self.lead.mount or body.mount is self.lead):
                 blocking[i] = False

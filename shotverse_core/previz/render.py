@@ -11,9 +11,7 @@ import numpy as np
 
 from ..errors import ShotVerseError
 from ..trajectory import Trajectory
-from ..trajectory.stage import ACTOR_FORMS
-from . import materials
-from .raster import Surface, rasterise
+from .raster import Surface
 from .scene import Scene
 from .shading import normal_map, shaded
 from .skeleton import draw_skeletons
@@ -21,7 +19,6 @@ from .skeleton import draw_skeletons
 # depth+pose gives the set as depth and people as skeletons, so that a model is free to choose their shape.
 PASSES = ("shaded", "depth", "normals", "pose", "depth+pose")
 _PIXELS_IN_FLIGHT = 4_000_000  # shading needs about 130 bytes a pixel
-_RANGE_SAMPLES, _RANGE_WIDTH = 12, 160
 
 
 class Picture(NamedTuple):
@@ -33,10 +30,6 @@ class Picture(NamedTuple):
     def mask(self) -> np.ndarray:
         """True on people and animals."""
         return cv2.LUT(self.materials, self.is_actor).view(bool)
-
-    def coverage(self, subject: int) -> float:
-        """The share of the frame that the stage's subject of that index fills."""
-        return float(np.mean(self.materials // 2 == materials.of_subject(subject) // 2))
 
 
 def render(trajectory: Trajectory, pass_name: str = "shaded", shot: int | None = None) -> Iterator[Picture]:
@@ -69,15 +62,12 @@ def _pictures(trajectory: Trajectory, pass_name: str, shots: range) -> Iterator[
 class _Painter:
     def __init__(self, scene: Scene, pass_name: str) -> None:
         self.scene, self.pass_name = scene, pass_name
-        self.is_actor = np.zeros(256, np.uint8)
-        for index, motion in enumerate(scene.motions):
-            self.is_actor[materials.of_subject(index) :][:2] = motion.subject.form in ACTOR_FORMS
         if pass_name.startswith("depth"):
             self.far, self.near = self._nearness_range()
 
     def paint(self, frame: int) -> Picture:
         scene = self.scene
-        surface = self._surface(frame)
+        surface = scene.surface(frame)
         if self.pass_name == "shaded":
             pixels = shaded(surface, scene, frame)
         elif self.pass_name == "normals":
@@ -87,15 +77,9 @@ class _Painter:
         elif self.pass_name == "pose":
             pixels = draw_skeletons(np.zeros((*surface.nearness.shape, 3), np.uint8), surface, scene, frame)
         else:
-            empty = self._surface(frame, people=False) if scene.people else surface
+            empty = scene.surface(frame, people=False) if scene.people else surface
             pixels = draw_skeletons(self._depth(empty), surface, scene, frame)
-        return Picture(pixels, surface.materials, self.is_actor)
-
-    def _surface(self, frame: int, *, people: bool = True, scale: float = 1.0) -> Surface:
-        scene = self.scene
-        width, height = (max(round(side * scale), 1) for side in scene.size)
-        K = scene.K[frame] * [[scale], [scale], [1]]
-        return rasterise(scene.solids(frame, people=people), scene.c2w[frame], K, (width, height))
+        return Picture(pixels, surface.materials, scene.is_actor)
 
     def _depth(self, surface: Surface) -> np.ndarray:
         """Inverse depth, white near and black far, as MiDaS and Depth Anything give it."""
@@ -104,9 +88,7 @@ class _Painter:
 
     def _nearness_range(self) -> tuple[float, float]:
         """One range for the whole shot: stretching each frame by itself is what makes depth flicker."""
-        frames = np.unique(np.linspace(0, len(self.scene.c2w) - 1, _RANGE_SAMPLES).astype(int))
-        scale = min(_RANGE_WIDTH / max(self.scene.size), 1)
-        samples = [self._surface(frame, scale=scale).nearness for frame in frames]
+        samples = [surface.nearness for surface in self.scene.thumbnails()]
         far = min(float(sample.min()) for sample in samples)
         near = max(float(np.quantile(sample, 0.998)) for sample in samples)
         # A flat wall, square to the lens, has no range to stretch.

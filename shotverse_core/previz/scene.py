@@ -7,12 +7,15 @@ import numpy as np
 from ..trajectory import Prop, Trajectory, figure
 from ..trajectory.geometry import about_axis
 from ..trajectory.motion import Motion
+from ..trajectory.stage import ACTOR_FORMS
 from . import materials
 from .forms import form_solids
 from .mannequin import mannequin_solids
+from .raster import Surface, rasterise
 from .solids import Solids, joined
 
 HORIZON_TILES = 240  # the set fades into the sky over this many tiles, and is not drawn beyond
+_THUMBNAILS, _THUMBNAIL_SIDE = 12, 160
 _PROP_MATERIALS = {
     "tree": materials.FOLIAGE,
     "plant": materials.FOLIAGE,
@@ -27,6 +30,12 @@ class Scene:
         self.c2w, self.K = trajectory.cameras(index)
         self.motions = trajectory.motions(index)
         self.people = [i for i, motion in enumerate(self.motions) if motion.subject.form == "person"]
+        # Tiles are fixed in the world, so they would swim over anything that moves.
+        self.is_textured, self.is_actor = np.ones(256, np.uint8), np.zeros(256, np.uint8)
+        for i, motion in enumerate(self.motions):
+            own = slice(materials.of_subject(i), materials.of_subject(i + 1))
+            self.is_actor[own] = actor = motion.subject.form in ACTOR_FORMS
+            self.is_textured[own] = not (actor or motion.subject.path or max(motion.subject.size) < 4 * self.tile)
         reach = HORIZON_TILES * self.tile
         low, high = self.c2w[:, :3, 3].min(0) - reach, self.c2w[:, :3, 3].max(0) + reach
         self._set = joined([_prop_solids(prop) for prop in trajectory.stage.props if _within(prop, low, high)])
@@ -38,6 +47,16 @@ class Scene:
             if people or index not in self.people
         ]
         return joined([self._set, *subjects])
+
+    def surface(self, frame: int, *, people: bool = True, scale: float = 1.0) -> Surface:
+        width, height = (max(round(side * scale), 1) for side in self.size)
+        K = self.K[frame] * [[scale], [scale], [1]]
+        return rasterise(self.solids(frame, people=people), self.c2w[frame], K, (width, height))
+
+    def thumbnails(self) -> list[Surface]:
+        """Small surfaces of evenly spread frames, for measuring the shot."""
+        frames = np.linspace(0, len(self.c2w) - 1, min(_THUMBNAILS, len(self.c2w))).round().astype(int)
+        return [self.surface(frame, scale=min(_THUMBNAIL_SIDE / max(self.size), 1)) for frame in frames]
 
 
 def _within(prop: Prop, low: np.ndarray, high: np.ndarray) -> bool:

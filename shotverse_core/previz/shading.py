@@ -50,7 +50,7 @@ def shaded(surface: Surface, scene: Scene, frame: int) -> np.ndarray:
     x, y, z = (across(rays[axis], scene.size) * depth + np.float32(c2w[axis, 3]) for axis in range(3))
     _cast_shadows(brightness, surface, x, z, scene, frame)
     pattern = _tiles((x, y, z), (nx, ny, nz), span, scene.tile)
-    pattern *= surface.materials < materials.FIRST_SUBJECT
+    pattern *= cv2.LUT(surface.materials, scene.is_textured)
     brightness += brightness * pattern
 
     # Haze is mixed in as a shortfall from the sky's colour, so that the horizon has no edge.

@@ -91,7 +91,7 @@ def _objects(
     tokens: list[Token], i: int, at: dict[int, Mention], actors: tuple[Role, ...], reach: int = _OBJECT_REACH
 ) -> list[Role]:
     for j in range(i + 1, min(i + 1 + reach, len(tokens))):
-        if tokens[j].has("stop", "while", "then", "and"):
+        if tokens[j].has("stop", "while", "then", "and", "place") or tokens[j].text in ("with", "near", "beside", "by"):
             break
         if j in at and (others := [role for role in at[j].roles if role not in actors]):
             return others
@@ -181,6 +181,6 @@ def _named_by_camera(tokens: list[Token], taken: frozenset[int], order: list[int
             for j in range(i + 1, min(i + 9, len(tokens))):
                 if j in order:
                     return j
-                if tokens[j].has("stop"):
+                if tokens[j].has("stop", "noun"):
                     break
     return None

@@ -1,5 +1,6 @@
 """A shot's words to camera directions."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..limits import MAX_LENS, MIN_LENS
@@ -7,7 +8,7 @@ from .clauses import BREAKS, SOFT, VERBS, Clauses, is_camera
 from .directions import AXES, Directions, Move, Reading
 from .moves import VerbPhrase, read_verb
 from .timeline import Timeline
-from .tokens import Token
+from .tokens import Token, tagged
 from .wording import move_words, setting_words
 
 _SETTINGS = ("size", "angle", "dutch", "view", "coverage", "lens", "shake", "crossing")
@@ -15,6 +16,7 @@ _SETTINGS = ("size", "angle", "dutch", "view", "coverage", "lens", "shake", "cro
 _REFINEMENTS = {
     ("high", "aerial"), ("high", "overhead"), ("aerial", "overhead"), ("low", "ground"), ("over_shoulder", "reverse"),
 }  # fmt: skip
+_PLAIN_DIRECTIONS = [*("left", "right", "up", "down"), *(f"{way}ward" for way in ("left", "right", "up", "down", "for", "back"))]
 _NEGATION_REACH = 4  # words
 _LARGEST = {"metres": 5000, "degrees": 1440, "times": 50}
 
@@ -26,8 +28,8 @@ def read_camera(text: str, tokens: list[Token], *, about_camera: bool = False) -
 
 class _Reader:
     def __init__(self, text: str, tokens: list[Token], about_camera: bool) -> None:
-        self.text, self.tokens = text, tokens
-        self.clauses, self.timeline = Clauses(tokens, about_camera), Timeline()
+        self.text, self.tokens = text, list(tokens)
+        self.clauses, self.timeline = Clauses(self.tokens, about_camera), Timeline()
         self.settings: dict[str, Any] = {}
         self.evidence: list[tuple[str, str]] = []
         self.unused: list[str] = []
@@ -36,7 +38,8 @@ class _Reader:
         self.dolly_zoom: int | None = None
         self.negated_until = self.last_taken = -1
         self.unexplained: int | None = None  # where the camera did something that is not understood yet
-        self.ordered_at_comma = self.only_following = False
+        self.opening_order: Callable[[], None] | None = None  # what "After ...," does at its comma
+        self.only_following = False
 
     def read(self) -> Reading:
         i = 0
@@ -63,6 +66,13 @@ class _Reader:
         if token.has("unsupported"):
             self.unused.append(self._words(i, i))
             return i
+        if token.has("reversal") and self.clauses.agent == "camera" and (moves := self.timeline.reversal()):
+            self.timeline.then()
+            self._add(i, i, [moves])
+            return i
+        if self.clauses.direct and not token.tags and self.tokens[i + 1].text in _PLAIN_DIRECTIONS:
+            # Whatever the verb, "the camera lurches left" goes left.
+            token = self.tokens[i] = tagged(token.text, token.start, token.end, "verb", "travel")
         for tag in VERBS:
             if token.has(tag) and (last := self._verb(i, tag)) is not None:
                 return last
@@ -86,7 +96,7 @@ class _Reader:
         if not (phrase.steps or phrase.family in ("follow", "vertigo")):
             return None
         # In "tracks a cup moving downward" the camera goes where its subject does.
-        borrowed = self.only_following and self.clauses.shadowed and self.tokens[i].text.endswith("ing")
+        borrowed = self.only_following and (self.tokens[i].is_cjk or (self.clauses.shadowed and self.tokens[i].text.endswith("ing")))
         borrowed = borrowed and phrase.directed and all(m.axis in ("truck", "pedestal") for step in phrase.steps for m in step)
         if negated or not (borrowed or self.clauses.owns_verb(i, tag, phrase.directed)):
             return None
@@ -195,13 +205,22 @@ class _Reader:
                 end = next(j for j in range(self.unexplained + 1, i + 1) if self.tokens[j].has(*BREAKS))
                 self.unused.append(self._words(self.unexplained, min(end - 1, self.unexplained + 6)))
             self.unexplained = None
-        elif token.has("then") or (token.has("comma") and self.ordered_at_comma):
+        elif token.has("comma") and self.opening_order:
+            self.opening_order()
+        elif token.has("after") and self.clauses.camera_terms and not self.tokens[i - 1].has(*BREAKS):
+            self.timeline.earlier()
+        elif token.has("then"):
             self.timeline.then()
         elif token.has("while", "throughout"):
             self.timeline.meanwhile()
         if token.has("throughout") and i - self.last_taken <= 2:
             self.timeline.throughout()
-        self.ordered_at_comma = token.has("after") or (self.ordered_at_comma and not token.has("comma", "stop"))
+        if token.has("comma", "stop"):
+            self.opening_order = None
+        elif token.has("after") and self.tokens[i - 1].has(*BREAKS):
+            self.opening_order = self.timeline.then
+        elif token.text == "before" and self.tokens[i - 1].has("stop"):
+            self.opening_order = self.timeline.earlier
         if is_camera(token) and not self.clauses.camera_terms:
             following = next(t for t in self.tokens[i + 1 :] if not t.has(*SOFT))
             if not following.has(*BREAKS, "of"):

@@ -80,6 +80,9 @@ class Clauses:
             return self.direct or not inflected or lead is None or bool(lead.tags)
         if self.agent == "camera" and infinitive:
             return token.value(tag) == "follow"
+        beside = (lead, self.tokens[i + 1])
+        if self.agent is None and not owner and any(t and t.has(*FRAMING, "jargon") for t in beside):
+            return True  # "a drone shot rising", "descending aerial shot"
         if owner or infinitive or not (directed or (tag == "term" and self._stands_alone(i))):
             return False
         if inflected:
@@ -153,7 +156,7 @@ class Clauses:
         token = self.tokens[i]
         plain = " " not in token.text and not token.is_cjk and not self.tokens[i - 1].has(*SOFT, "direction")
         determined = lead is not None and lead.has("article", "the", "possessive")
-        return plain and determined and not self.tokens[i + 1].has("around", "camera", "verb")
+        return plain and determined and not self.tokens[i + 1].has("around", "camera") and self.tokens[i + 1].text != "move"
 
     def _stands_alone(self, i: int) -> bool:
         """Shot-list style, as in "slow orbit" or "pan across the room"."""

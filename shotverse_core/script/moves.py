@@ -8,6 +8,7 @@ from .tokens import Token
 
 _SIGNS = {"left": -1, "right": 1, "down": -1, "up": 1, "out": -1, "in": 1, "ccw": -1, "cw": 1}
 _PAIRS = {"left": "lr", "right": "lr", "down": "ud", "up": "ud", "out": "io", "in": "io", "ccw": "cc", "cw": "cc"}
+_OPPOSITES = {a: b for a in _PAIRS for b in _PAIRS if a != b and _PAIRS[a] == _PAIRS[b]}
 _TRAVEL = {"lr": "truck", "ud": "pedestal", "io": "dolly", "cc": "orbit"}
 # For each family of verbs, the axis that each pair of directions moves.
 _FAMILIES = {
@@ -41,7 +42,8 @@ def read_verb(tokens: list[Token], i: int, tag: str, free_from: int) -> VerbPhra
     """Tokens before `free_from` belong to an earlier verb."""
     family, *options = tokens[i].tags[tag].arguments
     phrase = VerbPhrase(family, i, i)
-    steps = [_before(tokens, phrase, free_from)]
+    steps: list[list[str]] = [[]]
+    _extend(steps, tuple(_before(tokens, phrase, free_from)), later=False)
     if is_camera(tokens[i + 1]):
         phrase.last += 1
     cue = _after(tokens, phrase, steps)
@@ -51,7 +53,8 @@ def read_verb(tokens: list[Token], i: int, tag: str, free_from: int) -> VerbPhra
         phrase.view, options = options[0], []
     axes = _FAMILIES[phrase.family]
     steps = [[name for name in step if _PAIRS[name] in axes] for step in steps]
-    if not any(steps) and options and options[0][-1] not in "+-":
+    is_a_thing = tokens[i].has(*NOUNS) and tokens[i - 1].has("the", "article")
+    if not any(steps) and options and options[0][-1] not in "+-" and not is_a_thing:
         steps = [_distant(tokens, phrase, options[0])]
     phrase.directed = any(steps) or cue == "around" or (cue is not None and tag != "verb" and family == "travel")
     moves = [[_move(axes[_PAIRS[name]], name) for name in step] for step in steps if step] or [[]]
@@ -100,7 +103,10 @@ def _after(tokens: list[Token], phrase: VerbPhrase, steps: list[list[str]]) -> s
         token = tokens[j]
         if token.has("direction") and _is_direction(tokens, j, phrase, link):
             returning = token.text == "back" and _next_word(tokens, j, "to", "the").has("direction")
-            if not (returning and (link == "then" or phrase.family != "travel")):  # "back up" is only "up"
+            if token.text == "back" and not returning and link and steps[-1] and "io" not in map(_PAIRS.get, steps[-1]) and phrase.family != "travel":
+                steps.append([_OPPOSITES[name] for name in steps[-1]])  # "pans left and back"
+                phrase.last, link = j, None
+            elif not (returning and (link == "then" or phrase.family != "travel")):  # "back up" is only "up"
                 _extend(steps, token.tags["direction"].arguments, later=link == "then")
                 phrase.last, link = j, None
         elif token.has(*VERBS):
@@ -165,7 +171,7 @@ def _distant(tokens: list[Token], phrase: VerbPhrase, axis: str) -> list[str]:
         if token.has("stop", "then", "jargon") or (token.has("term") and token.value("term") != "follow"):
             break
         if token.has("direction") and _PAIRS[token.value("direction")] in wanted and not tokens[j + 1].has(*NOUNS):
-            if not token.is_cjk or len(token.text) > 1:
+            if not token.is_cjk or len(token.text) > 1 or tokens[j - 1].text in "向往朝":
                 return [token.value("direction")]
     return []
 

@@ -20,9 +20,16 @@ class Timeline:
         """What comes next happens later."""
         self._break = "then"
 
+    def earlier(self) -> None:
+        """What comes next happens before the last beat."""
+        self._break = "earlier"
+
+    def reversal(self) -> list[Move]:
+        return [replace(move, sign=-move.sign) for move in self._beats[-1] if move.sign]
+
     def sentence(self) -> None:
         """What comes next happens later, unless it only says again what is known."""
-        self._break = self._break or "sentence"
+        self._break = "then" if self._break == "then" else "sentence"
         self._latest = []
 
     def meanwhile(self) -> None:
@@ -33,6 +40,10 @@ class Timeline:
         self._lasting += self._latest
 
     def add(self, moves: list[Move]) -> None:
+        if self._break == "earlier" and self._beats[-1]:
+            self._beats.insert(-1, moves)
+            self._break = None
+            return
         if self._break != "then":
             known = self._beats if self._break else self._beats[-1:]
             moves = [move for move in moves if not any(self._merge(move, beat) for beat in known)]

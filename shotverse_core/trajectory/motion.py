@@ -35,6 +35,12 @@ def positions_at(marks: Sequence[Waypoint], times: np.ndarray) -> np.ndarray:
     return _through(marks, np.array([mark.position for mark in marks]), times)
 
 
+def stride(pace: np.ndarray | float) -> np.ndarray:
+    """From body heights a second."""
+    walks = np.divide(pace, _WALKING_SPEED)
+    return np.minimum(walks, np.minimum(np.sqrt(walks), 2))
+
+
 def motion(subject: Subject, marks: Sequence[Waypoint], times: np.ndarray, seconds: float) -> Motion:
     """`marks` are the subject's waypoints in a shot that lasts `seconds`."""
     positions = positions_at(marks, times)
@@ -44,10 +50,10 @@ def motion(subject: Subject, marks: Sequence[Waypoint], times: np.ndarray, secon
     if len(marks) > 1 and len(times) > 1:
         upright = _through(marks, np.array([[mark.posture == "stand"] for mark in marks], float), times)[:, 0]
         ground = positions[:, ::2] / subject.size[1]
-        pace = np.linalg.norm(np.gradient(ground, times * seconds, axis=0), axis=1) / _WALKING_SPEED
-        strides = upright * np.minimum(pace, np.minimum(np.sqrt(pace), 2))
+        pace = np.linalg.norm(np.gradient(ground, times * seconds, axis=0), axis=1)
+        strides = upright * stride(pace)
         # The cycle advances with distance, so feet keep pace with the floor.
-        steps = np.linalg.norm(np.diff(ground, axis=0), axis=1) / (0.8 * np.sqrt(np.maximum(pace[1:], 0.2)))
+        steps = np.linalg.norm(np.diff(ground, axis=0), axis=1) / (0.92 * np.sqrt(np.maximum(pace[1:], 0.15)))
         phases = 2 * np.pi * np.concatenate([[0], np.cumsum(steps)])
     return Motion(subject, positions, facings, angles, phases, strides)
 

@@ -1,0 +1,1 @@
+"""RenderMultiShot's routes from a trajectory to video."""

@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    from host.server import Server
+
+    running = Server(tmp_path_factory.mktemp("Comfy UI 工作"), "--preview-method", "latent2rgb")
+    yield running
+    running.kill()

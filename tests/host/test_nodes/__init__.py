@@ -1,0 +1,87 @@
+"""Nodes that only the tests install: loaders for tiny encoders, and a probe that watches and breaks sampling."""
+
+import json
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import comfy.clip_vision
+import comfy.model_management
+import comfy.sd
+import comfy.supported_models_base
+import comfy.text_encoders.z_image
+import comfy.utils
+import folder_paths
+import torch
+
+BASE = Path(folder_paths.base_path)
+
+
+class TinyClipLoader:
+    """CLIPLoader, which otherwise assumes the full size."""
+
+    RETURN_TYPES, FUNCTION, CATEGORY = ("CLIP",), "load", "test"
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"clip_name": (folder_paths.get_filename_list("text_encoders"),)}}
+
+    def load(self, clip_name):
+        path = folder_paths.get_full_path("text_encoders", clip_name)
+        options = json.loads((BASE / "tiny.json").read_text())
+        if clip_name.startswith("umt5"):
+            return (comfy.sd.load_clip([path], clip_type=comfy.sd.CLIPType.WAN, model_options=options),)
+        qwen = comfy.text_encoders.z_image
+        target = comfy.supported_models_base.ClipTarget(qwen.ZImageTokenizer, qwen.te())
+        target.params = {}
+        return (comfy.sd.CLIP(target, state_dict=[comfy.utils.load_torch_file(path)], model_options=options),)
+
+
+class TinyClipVision:
+    """Features of ViT-H's shape that depend on the picture."""
+
+    RETURN_TYPES, FUNCTION, CATEGORY = ("CLIP_VISION",), "load", "test"
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {}}
+
+    def load(self):
+        def encode_image(image, crop):
+            output = comfy.clip_vision.Output()
+            output.penultimate_hidden_states = comfy.utils.common_upscale(image.movedim(-1, 1), 1280, 257, "area", "disabled").mean(1)
+            return output
+
+        return (SimpleNamespace(encode_image=encode_image, patcher=SimpleNamespace(model=torch.nn.Identity())),)
+
+
+class Probe:
+    """Logs each forward to forwards.jsonl. fault.json names a forward at which to run out of memory or hang."""
+
+    RETURN_TYPES, FUNCTION, CATEGORY = ("MODEL",), "patch", "test"
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"model": ("MODEL",), "expert": ("INT", {"default": 0})}}
+
+    def patch(self, model, expert):
+        def watch(apply_model, call):
+            log, fault = BASE / "forwards.jsonl", BASE / "fault.json"
+            with log.open("a") as file:
+                seen = {"expert": expert, "sigma": float(call["timestep"][0]), "shape": list(call["input"].shape)}
+                print(json.dumps(seen | {"conditions": sorted(call["c"])}), file=file)
+            kind, when = json.loads(fault.read_text()) if fault.exists() else (None, 0)
+            if kind and len(log.read_text().splitlines()) >= when:
+                fault.unlink()
+                while kind == "hang":
+                    comfy.model_management.throw_exception_if_processing_interrupted()
+                    time.sleep(0.05)
+                raise torch.OutOfMemoryError("as the test asked")
+            return apply_model(call["input"], call["timestep"], **call["c"])
+
+        model = model.clone()
+        model.set_model_unet_function_wrapper(watch)
+        return (model,)
+
+
+NODE_CLASS_MAPPINGS = {node.__name__: node for node in (TinyClipLoader, TinyClipVision, Probe)}
