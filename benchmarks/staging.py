@@ -53,7 +53,7 @@ def generate(rng):
     asked = []
     for number in range(1, rng.randint(3, 6) + 1):
         who, size, kind = rng.choice(cast), rng.choice(list(SIZES)), rng.random()
-        move, deed, extra = rng.choice(HOLDING if kind < 0.65 else LEAVING), rng.choice(["waits", "talks"]), ""
+        move, deed, extra = (rng.choice(HOLDING if kind < 0.65 else LEAVING), rng.choice(["waits", "talks"]), "")
         if kind > 0.85:
             move, deed = rng.choice(FOLLOWING), rng.choice(["walks", "runs"])
         elif kind < 0.12 and len(cast) > 1:
@@ -113,7 +113,7 @@ def _line_sides(scene, who, names):
         facing = other != who and unit(offset) @ direction(person.facings[0]) > 0.9 and np.linalg.norm(offset) < 5
         if facing and not person.strides.any() and not scene.motions[other].strides.any():
             a, b = (scene.motions[i].positions for i in sorted((who, other)))
-            yield frozenset((names[who], names[other])), np.sign(np.cross(b - a, scene.c2w[:, :3, 3] - a)[:, 1])
+            yield (frozenset((names[who], names[other])), np.sign(np.cross(b - a, scene.c2w[:, :3, 3] - a)[:, 1]))
 
 
 def _is_visible(scene, frame, who):

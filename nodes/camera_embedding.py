@@ -40,5 +40,7 @@ class CameraEmbedding(io.ComfyNode):
         if shortfall := memory_shortfall(f"The rays of shot {shot}", needed, "shorten it or use Render Multi-Shot"):
             raise ShotVerseError(shortfall)
         c2w, K = trajectory.cameras(index)
-        rays = camera_embedding(whole.of(c2w), whole.of(K), trajectory.size, units_a_metre(trajectory.shots[index], c2w))
+        rays = camera_embedding(
+            whole.of(c2w), whole.of(K), trajectory.size, units_a_metre(trajectory.shots[index], c2w)
+        )
         return io.NodeOutput(rays, width, height, whole.length)

@@ -4,7 +4,7 @@ from comfy_api.latest import io
 
 from ..shotverse_core import ShotVerseError, to_script
 from ..shotverse_core.limits import MAX_FPS, MAX_FRAMES, MAX_SIDE, MIN_FPS, MIN_SIDE
-from ..shotverse_core.planner import describe, plan_script
+from ..shotverse_core.planner import plan_script
 from ..shotverse_core.planner.builtin import DEFAULT_FPS, DEFAULT_SIZE
 from ..shotverse_core.script.rewrite import rewrite
 from .sockets import CATEGORY, TRAJECTORY, seed_input
@@ -45,7 +45,7 @@ class PlanTrajectory(io.ComfyNode):
                 ),
                 io.Clip.Input(
                     "text_model", optional=True,
-                    tooltip="A CLIP that generates text, such as Qwen3. It first rewrites a story in any language as shots.",
+                    tooltip="A CLIP that writes text, such as Qwen3, to turn a story in any language into shots.",
                 ),
             ],
             outputs=[
@@ -61,8 +61,7 @@ class PlanTrajectory(io.ComfyNode):
     ) -> io.NodeOutput:
         if text_model is not None:
             script = rewrite(script, lambda prompt: _generate(text_model, prompt, seed))
-        trajectory, reading = plan_script(script, frames=frames or None, fps=fps, size=(width, height), seed=seed)
-        report = describe(trajectory, reading)
+        trajectory, report = plan_script(script, frames=frames or None, fps=fps, size=(width, height), seed=seed)
         if text_model is not None:
             report += f"\n\nThe text model rewrote the script as:\n{script}"
         return io.NodeOutput(trajectory, report, to_script(trajectory), ui={"shotverse_report": [report]})

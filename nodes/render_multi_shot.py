@@ -36,7 +36,7 @@ class RenderMultiShot(io.ComfyNode):
             has_intermediate_output=True,
             inputs=[
                 trajectory_input(),
-                io.Model.Input("model", tooltip="Wan VACE, Fun Control or Fun Camera. For Wan 2.2, the high-noise expert."),
+                io.Model.Input("model", tooltip="Wan VACE, Fun Control or Fun Camera; the high-noise one of two."),
                 io.Clip.Input("clip", tooltip="Wan's umT5 text encoder."),
                 io.Vae.Input("vae", tooltip="The checkpoint's VAE."),
                 seed_input("Each shot's noise comes from this, its id and its take."),
@@ -68,7 +68,7 @@ class RenderMultiShot(io.ComfyNode):
                 ),
                 io.String.Input(
                     "reference_names", default="", advanced=True,
-                    tooltip='Whom each reference shows, in order: "Anna, Ben". A named one goes only to shots that show them.',
+                    tooltip='Whom each reference shows, in order: "Anna, Ben". Each goes only to their shots.',
                 ),
                 io.Int.Input(
                     "cast_take", default=1, min=0, max=9999, advanced=True,
@@ -81,7 +81,7 @@ class RenderMultiShot(io.ComfyNode):
                 ),
                 io.Model.Input("low_noise_model", optional=True, tooltip="Wan 2.2's low-noise expert."),
                 io.ClipVision.Input("clip_vision", optional=True, tooltip="For the Wan 2.1 Fun checkpoints."),
-                _images("references", "reference", 16, "A picture of a character or thing, best on a plain background."),
+                _images("references", "reference", 16, "A character or thing, best on a plain background."),
                 _images("start_images", "start_image", 64, "For Fun Camera: each shot's first frame, in order."),
             ],
             outputs=[
@@ -109,7 +109,13 @@ class RenderMultiShot(io.ComfyNode):
             high, low = (len(sigmas) - 1 for _, sigmas, _ in stages(models, sampling))
             notes.append(f"Steps: {high} on the high-noise expert, {low} on the low-noise one.")
 
-        loaded = {"model": model, "low_noise_model": low_noise_model, "clip": clip, "vae": vae, "clip_vision": clip_vision}
+        loaded = {
+            "model": model,
+            "low_noise_model": low_noise_model,
+            "clip": clip,
+            "vae": vae,
+            "clip_vision": clip_vision,
+        }
         try:
             weights = identity(cls.hidden.dynprompt, cls.hidden.unique_id, {k: v for k, v in loaded.items() if v})
         except UnknownIdentityError as reason:
@@ -117,7 +123,18 @@ class RenderMultiShot(io.ComfyNode):
             notes.append(f"These shots are not kept for reuse, because {reason}.")
         look = digest(_STORE_VERSION, weights, sampling, negative)
         studio = Studio(
-            checkpoint, models, clip, vae, clip_vision, sampling, negative, seed, control, strength, covering(window), look
+            checkpoint,
+            models,
+            clip,
+            vae,
+            clip_vision,
+            sampling,
+            negative,
+            seed,
+            control,
+            strength,
+            covering(window),
+            look,
         )
         cast = job.Cast(connected_pictures(references), reference_names, connected_pictures(start_images), cast_take)
         with job.store_folder(lasting=weights is not None) as folder:

@@ -23,7 +23,7 @@ class RenderPreviz(io.ComfyNode):
             node_id="ShotVerseRenderPreviz",
             display_name="Render Previz",
             category=CATEGORY,
-            description="Draws the stage through the planned cameras: an animatic, or a control pass for any video model.",
+            description="Draws the stage through the cameras: an animatic, or a control pass for any video model.",
             is_output_node=True,
             inputs=[
                 trajectory_input(),

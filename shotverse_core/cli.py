@@ -11,7 +11,7 @@ import numpy as np
 from .errors import ShotVerseError
 from .files import read_text
 from .formats import native
-from .planner import describe, plan_script
+from .planner import plan_script
 from .planner.builtin import DEFAULT_FPS, DEFAULT_SIZE
 from .previz import PASSES, Picture, render
 from .trajectory import Trajectory
@@ -88,12 +88,12 @@ def _require_suffix(path: Path, suffix: str) -> None:
 
 def _planned(text: str, options: argparse.Namespace) -> Trajectory:
     fps = DEFAULT_FPS if options.fps is None else options.fps
-    trajectory, script = plan_script(
+    trajectory, report = plan_script(
         text, frames=options.frames, fps=fps, size=options.size or DEFAULT_SIZE, seed=options.seed or 0
     )
     # A console in a legacy code page cannot show every script.
     encoding = sys.stdout.encoding
-    print(describe(trajectory, script).encode(encoding, "replace").decode(encoding))
+    print(report.encode(encoding, "replace").decode(encoding))
     return trajectory
 
 

@@ -12,3 +12,11 @@ def server(tmp_path_factory):
     running = Server(tmp_path_factory.mktemp("Comfy UI 工作"), "--preview-method", "latent2rgb")
     yield running
     running.kill()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from host.browser import open_browser
+
+    with open_browser() as running:
+        yield running

@@ -2,7 +2,11 @@
 
 import json
 
-A, B, C = "Wide shot of Nora on the pier.", "Close-up of Nora, slow push in.", "Medium shot of Nora, the camera pans left."
+A, B, C = (
+    "Wide shot of Nora on the pier.",
+    "Close-up of Nora, slow push in.",
+    "Medium shot of Nora, the camera pans left.",
+)
 SCENE = "A foggy harbour at dawn."
 
 FORMS = {
@@ -29,4 +33,14 @@ FORMS = {
     "paragraph": f"{SCENE} {A} {B} {C}",
     "paragraph with cuts": "A wide shot of Nora on a foggy pier. Cut to a close-up of her, slow push in, then we cut to a medium shot as the camera pans left.",
 }  # fmt: skip
-TIMED = ["shot headings", "markdown", "timecodes", "clock timecodes", "timecodes and headings", "start times", "chinese", "chinese timecodes", "json"]
+TIMED = [
+    "shot headings",
+    "markdown",
+    "timecodes",
+    "clock timecodes",
+    "timecodes and headings",
+    "start times",
+    "chinese",
+    "chinese timecodes",
+    "json",
+]

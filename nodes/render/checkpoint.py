@@ -59,7 +59,7 @@ def check_companions(checkpoint: Checkpoint, low_noise_model: Any, clip: Any, va
         raise ShotVerseError(
             f"model is {checkpoint.route} but low_noise_model is another kind; load both experts of one checkpoint."
         )
-    if not hasattr(clip.tokenizer, "umt5xxl"):
+    if getattr(clip.tokenizer, "clip_name", None) != "umt5xxl":
         raise ShotVerseError("The CLIP is not Wan's; load umt5_xxl with the type set to wan.")
     if (vae.latent_channels, vae.latent_dim) != (checkpoint.latent_channels, 3):
         wanted = "wan_2.1_vae" if checkpoint.latent_channels == 16 else "wan2.2_vae"

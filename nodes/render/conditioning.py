@@ -29,10 +29,20 @@ class Guide:
 
     def parts(self) -> tuple[object, ...]:
         """Everything in it, for a digest."""
-        return self.length, self.size, self.control, *(self.cameras or ()), self.opening, *self.references, self.strength
+        return (
+            self.length,
+            self.size,
+            self.control,
+            *(self.cameras or ()),
+            self.opening,
+            *self.references,
+            self.strength,
+        )
 
 
-def condition(checkpoint: Checkpoint, guide: Guide, positive: Any, negative: Any, vae: Any, clip_vision: Any) -> Conditioned:
+def condition(
+    checkpoint: Checkpoint, guide: Guide, positive: Any, negative: Any, vae: Any, clip_vision: Any
+) -> Conditioned:
     shared = {
         "positive": positive, "negative": negative, "vae": vae, "width": guide.size[0], "height": guide.size[1],
         "length": guide.length, "batch_size": 1,
@@ -43,7 +53,10 @@ def condition(checkpoint: Checkpoint, guide: Guide, positive: Any, negative: Any
     start = None if guide.opening is None else to_images(guide.opening)
     if guide.cameras:
         c2w, K, scale = guide.cameras
-        node, own = nodes_wan.WanCameraImageToVideo, {"camera_conditions": camera_embedding(c2w, K, guide.size, scale)}
+        node, own = (
+            nodes_wan.WanCameraImageToVideo,
+            {"camera_conditions": camera_embedding(c2w, K, guide.size, scale)},
+        )
     else:
         assert guide.control is not None
         node = nodes_wan.Wan22FunControlToVideo if checkpoint.is_wan_22 else nodes_wan.WanFunControlToVideo
@@ -53,7 +66,8 @@ def condition(checkpoint: Checkpoint, guide: Guide, positive: Any, negative: Any
     if clip_vision is not None:
         seen = next((p for p in (start, *(to_images(r[None]) for r in guide.references)) if p is not None), None)
         extras["clip_vision_output"] = _look_at(clip_vision, seen)
-    return Conditioned(*(node_helpers.conditioning_set_values(c, extras) for c in (positive, negative)), latent["samples"])
+    positive, negative = (node_helpers.conditioning_set_values(c, extras) for c in (positive, negative))
+    return Conditioned(positive, negative, latent["samples"])
 
 
 def _look_at(clip_vision: Any, images: torch.Tensor | None) -> Any:
@@ -72,7 +86,9 @@ def _vace(guide: Guide, shared: dict[str, Any], references: list[torch.Tensor]) 
         control[: len(guide.opening)] = to_images(guide.opening)
         masks = torch.ones(control.shape[:3])
         masks[: len(guide.opening)] = 0
-    result = nodes_wan.WanVaceToVideo.execute(**shared, strength=guide.strength, control_video=control, control_masks=masks)
+    result = nodes_wan.WanVaceToVideo.execute(
+        **shared, strength=guide.strength, control_video=control, control_masks=masks
+    )
     positive, negative, latent, _ = result.args
     if not references:
         return Conditioned(positive, negative, latent["samples"])

@@ -7,8 +7,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import folder_paths
-import nodes
 from comfy_execution.graph_utils import is_link
+
+import nodes
 
 from ...shotverse_core.store import digest
 
@@ -91,7 +92,9 @@ def _strings(value: Any) -> Iterator[str]:
 def _model_files(name: str) -> list[str]:
     if len(name) > 1000 or "." not in name:
         return []
-    return sorted({path for folder in folder_paths.folder_names_and_paths if (path := folder_paths.get_full_path(folder, name))})
+    return sorted(
+        {path for folder in folder_paths.folder_names_and_paths if (path := folder_paths.get_full_path(folder, name))}
+    )
 
 
 def _stamp(path: str) -> Stamp:

@@ -78,7 +78,9 @@ def render_shots(trajectory: Trajectory, studio: Studio, cast: Cast, folder: Pat
     starts = _start_images(cast.start_images, trajectory, checkpoint.route)
     memory = None
     if checkpoint.takes_reference and not cast.references and cast.take and len(trajectory.shots) > 1:
-        memory = CastMemory(Store(folder / "cast", _CAST_BYTES), digest(studio.look, studio.seed, cast.take), trajectory)
+        memory = CastMemory(
+            Store(folder / "cast", _CAST_BYTES), digest(studio.look, studio.seed, cast.take), trajectory
+        )
     guidance = "Plücker rays and a start image" if checkpoint.route == "Fun Camera" else f"the {studio.control} pass"
     report = [f"Route: {checkpoint.route}, shot by shot, guided by {guidance}."]
     if checkpoint.route == "Fun Control" and not checkpoint.takes_reference:
@@ -114,4 +116,7 @@ def _start_images(pictures: list[Picture], trajectory: Trajectory, route: str) -
     if len(pictures) > count:
         raise ShotVerseError(f"There is no shot {count + 1} for {pictures[count].name} to start; disconnect it.")
     images = (to_images(picture.pixels[None]).movedim(-1, 1) for picture in pictures)
-    return [to_pixels(comfy.utils.common_upscale(i, *trajectory.size, "lanczos", "center").movedim(1, -1))[0] for i in images]
+    return [
+        to_pixels(comfy.utils.common_upscale(i, *trajectory.size, "lanczos", "center").movedim(1, -1))[0]
+        for i in images
+    ]

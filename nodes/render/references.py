@@ -36,11 +36,19 @@ def connected_pictures(sockets: dict[str, Any] | None) -> list[Picture]:
     return pictures
 
 
-def assign_references(pictures: list[Picture], names: str, trajectory: Trajectory, checkpoint: Checkpoint) -> list[list[Picture]]:
+def assign_references(
+    pictures: list[Picture], names: str, trajectory: Trajectory, checkpoint: Checkpoint
+) -> list[list[Picture]]:
     """Each shot's references: those of the subjects that it shows, and those that name no subject."""
-    wanted = [name.strip(" []").casefold() for name in re.split(r"[,;\n]", normalise(names).strip(",; \n"))] if names.strip() else []
+    wanted = (
+        [name.strip(" []").casefold() for name in re.split(r"[,;\n]", normalise(names).strip(",; \n"))]
+        if names.strip()
+        else []
+    )
     if len(wanted) > len(pictures):
-        raise ShotVerseError(f"reference_names has {wanted[-1]!r:.60} but no image for it; connect one or remove the name.")
+        raise ShotVerseError(
+            f"reference_names has {wanted[-1]!r:.60} but no image for it; connect one or remove the name."
+        )
     if pictures and not checkpoint.takes_reference:
         raise ShotVerseError(
             f"This {checkpoint.route} checkpoint cannot take {pictures[0].name}; disconnect it or load Wan VACE."
@@ -50,7 +58,9 @@ def assign_references(pictures: list[Picture], names: str, trajectory: Trajector
     shots: list[list[Picture]] = [[] for _ in trajectory.shots]
     for picture, name in zip(pictures, wanted + [""] * len(pictures), strict=False):
         if name and name not in ids:
-            raise ShotVerseError(f"{picture.name} is named {name!r:.60}, who is not on the stage; use one of: {', '.join(ids)}.")
+            raise ShotVerseError(
+                f"{picture.name} is named {name!r:.60}, who is not on the stage; use one of: {', '.join(ids)}."
+            )
         showing = [own for i, own in enumerate(shots) if not name or seen[i][ids.index(name)]]
         if not showing:
             raise ShotVerseError(f"No shot shows {name!r}, so {picture.name} would do nothing; disconnect it.")
@@ -104,7 +114,10 @@ class CastMemory:
             if shown.any():
                 # The root favours a frame with everyone in it over a close-up of one.
                 best = int(np.sqrt(shown).sum(1).argmax())
-                self._source, self._frame = shot_id, round(best / max(len(shown) - 1, 1) * (self._trajectory.shots[index].frames - 1))
+                self._source, self._frame = (
+                    shot_id,
+                    round(best / max(len(shown) - 1, 1) * (self._trajectory.shots[index].frames - 1)),
+                )
                 return
 
     def _recall(self) -> bool:
@@ -124,6 +137,9 @@ class CastMemory:
 
     def _write(self) -> None:
         assert self._pixels is not None
-        with replacing(self._store.path(f"{self._scene}-{digest(self._source)}.npz")) as partial, partial.open("wb") as file:
+        with (
+            replacing(self._store.path(f"{self._scene}-{digest(self._source)}.npz")) as partial,
+            partial.open("wb") as file,
+        ):
             np.savez(file, pixels=self._pixels, source=self._source, shots=self._ids)
         self._store.trim()

@@ -70,7 +70,8 @@ class ShotByShot:
 
     def _shot(self, index: int, references: list[Picture], opening: np.ndarray | None) -> tuple[list[Path], bool]:
         studio, shot, windows = self.studio, self.trajectory.shots[index], self.windows[index]
-        files, sampled = [], False
+        files: list[Path] = []
+        sampled = False
         for number, (window, control) in enumerate(zip(windows, self._controls(index), strict=True)):
             if window.overlap:
                 opening = np.stack(deque(frames_of(files[-2:]), maxlen=window.overlap))
@@ -82,7 +83,9 @@ class ShotByShot:
             guide = Guide(window.length, self.trajectory.size, control, cameras, opening, pictures, studio.strength)
             seed = shot.seed(studio.seed) + 2 * number
             # The key holds the control pictures themselves, so a change that no frame shows costs nothing.
-            path = self.store.path(f"{digest(studio.look, self.prompts[index], seed, window.fresh, *guide.parts())}.mp4")
+            path = self.store.path(
+                f"{digest(studio.look, self.prompts[index], seed, window.fresh, *guide.parts())}.mp4"
+            )
             if holds_frames(path, window.fresh):
                 self.progress.skip(studio.sampling.steps)
             else:

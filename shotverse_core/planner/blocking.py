@@ -60,7 +60,11 @@ class Blocking:
 
     def travellers(self, action: Action, stated: Directions) -> dict[Body, Travel]:
         """Who travels in this shot: those the text sends, and those still on their way."""
-        stopped = {self.bodies[r].root for r in (*action.halts, *action.postures) if r in self.bodies and self.bodies[r].root.role is r}
+        stopped = {
+            self.bodies[r].root
+            for r in (*action.halts, *action.postures)
+            if r in self.bodies and self.bodies[r].root.role is r
+        }
         going = {body: body.going for body in self.everyone if body.going and body not in stopped}
         for role, travel in action.travels.items():
             if role in self.bodies and role.is_mobile:
@@ -86,7 +90,9 @@ class Blocking:
             body.posture, body.mount = "stand", None
         for body in self.everyone:
             framed_hands = shot.part == "hands" and body.role.id in shot.on
-            body.reach = float(body.role.is_person and (framed_hands or body.role in action.handling or body.root is not body))
+            body.reach = float(
+                body.role.is_person and (framed_hands or body.role in action.handling or body.root is not body)
+            )
             body.stride = 0.0
             body.reach *= not (body in going and going[body].fast)
             if body.role.is_person and body not in going and not body.mount and body.posture != "lie":
@@ -103,12 +109,23 @@ class Blocking:
                 self._head(body, float(facing_of(route.offsets[-1])))
         return routes
 
-    def finish(self, shot_id: str, shot: Directions, action: Action, going: dict[Body, Travel], routes: dict[Body, Route], loose: bool) -> None:
+    def finish(
+        self,
+        shot_id: str,
+        shot: Directions,
+        action: Action,
+        going: dict[Body, Travel],
+        routes: dict[Body, Route],
+        loose: bool,
+    ) -> None:
         """Record the shot. A change of posture is played only when the frame is `loose` enough to hold it."""
         marks = {body: [self._mark(body, shot_id, 0)] for body in self.everyone}
         for body, before in self._before.items():
             if before != body.posture and loose and body not in routes and self._started:
-                marks[body] = [marks[body][0].replace(posture=before, ease="rest"), self._mark(body, shot_id, _CHANGE_OF_POSTURE, "rest")]
+                marks[body] = [
+                    marks[body][0].replace(posture=before, ease="rest"),
+                    self._mark(body, shot_id, _CHANGE_OF_POSTURE, "rest"),
+                ]
         self._started = True
         for root, route in routes.items():
             crew = [body for body in self.everyone if body.root is root]
@@ -119,7 +136,9 @@ class Blocking:
                 for body in crew:
                     body.position = body.position + step
                 if i and np.linalg.norm(step) > 1e-3:
-                    self._head(root, float(facing_of(route.offsets[min(i + 1, len(route.times) - 1)] - route.offsets[i - 1])))
+                    self._head(
+                        root, float(facing_of(route.offsets[min(i + 1, len(route.times) - 1)] - route.offsets[i - 1]))
+                    )
                 if i == len(route.times) - 1 and (bench := self._bench_for(root, action)):
                     self._sit_if_there(root, bench)
                 for body in crew:
@@ -127,7 +146,9 @@ class Blocking:
         for body in self.everyone:
             travel = going.get(body)
             body.going = travel if travel and not travel.arrives and (travel.fast or shot.follow) else None
-            if len(marks[body]) > 1 or marks[body][0] != self._last[body].model_copy(update={"shot": shot_id, "at": 0, "ease": "flow"}):
+            if len(marks[body]) > 1 or marks[body][0] != self._last[body].model_copy(
+                update={"shot": shot_id, "at": 0, "ease": "flow"}
+            ):
                 self._paths[body] += marks[body]
                 self._last[body] = marks[body][-1]
 
@@ -152,7 +173,9 @@ class Blocking:
             prop.form == "cylinder" and np.allclose(prop.position, body.position, atol=0.2) for prop in self.props
         )
         if posture == "sit" and not seated:
-            self.props.append(Prop(form="cylinder", position=point(body.position), size=(0.36, 0.42 * body.scale, 0.36)))
+            self.props.append(
+                Prop(form="cylinder", position=point(body.position), size=(0.36, 0.42 * body.scale, 0.36))
+            )
         body.posture, body.mount = posture, body.mount if posture == "sit" else None
 
     def _bench_for(self, body: Body, action: Action) -> Body | None:
@@ -172,10 +195,18 @@ class Blocking:
         pair = (*shot.on[:1], shot.beside)
         named = [o for o in near if body.role.id in pair and o.role.id in pair]
         if body.role in action.mentioned:
-            named += [o for role in action.mentioned for o in near if o.role is role and (role.is_person or o is body.attention or not o.is_small and role.form != "seat")]
+            named += [
+                o
+                for role in action.mentioned
+                for o in near
+                if o.role is role
+                and (role.is_person or o is body.attention or (not o.is_small and role.form != "seat"))
+            ]
         people = [o for o in near if o.role.is_person]
         speaking = [o for o in people if o.role in action.speakers]
-        if action.abreast or (not named and any(abs(o.facing - body.facing) < 1 and o.distance_to(body) < 1 for o in people)):
+        if action.abreast or (
+            not named and any(abs(o.facing - body.facing) < 1 and o.distance_to(body) < 1 for o in people)
+        ):
             return
         target = next(iter([*named, *speaking, *(people if len(people) == 1 else [])]), None)
         if target:
@@ -184,7 +215,9 @@ class Blocking:
     def _goal(self, body: Body, travel: Travel) -> Body | None:
         if travel.toward:
             return self.bodies.get(travel.toward)
-        others = [o for o in self.everyone if o.root is not body and o.role.is_person and travel.arrives and not travel.fast]
+        others = [
+            o for o in self.everyone if o.root is not body and o.role.is_person and travel.arrives and not travel.fast
+        ]
         return min(others, key=body.distance_to, default=None)
 
     def _arrival(self, body: Body, travel: Travel, seconds: float) -> Route:
@@ -204,7 +237,13 @@ class Blocking:
         """On as before, or across the screen, turning only as far as is needed to miss everything."""
         screen = next((going[body].screen for body in party if going[body].screen), 0)
         lead = party[0]
-        usual = lead.facing if not lead.role.is_person else 90 if lead.position[0] >= -0.1 or lead.facing == 90 and not lead.attention else -90
+        usual = (
+            lead.facing
+            if not lead.role.is_person
+            else 90
+            if lead.position[0] >= -0.1 or (lead.facing == 90 and not lead.attention)
+            else -90
+        )
         wanted = 90 * screen if screen else usual if lead.heading is None else lead.heading
         boxes = Boxes.of([body for body in self.everyone if body.root not in party], self.props)
         # Looking well ahead keeps the next shot's route straight too.
@@ -217,7 +256,11 @@ class Blocking:
 
     def _head(self, root: Body, heading: float) -> None:
         """Turn a traveller, and its riders about it."""
-        riders = [(body, (body.position - root.position) @ about_axis(1, root.facing)) for body in self.everyone if body.mount is root]
+        riders = [
+            (body, (body.position - root.position) @ about_axis(1, root.facing))
+            for body in self.everyone
+            if body.mount is root
+        ]
         root.facing = root.heading = heading
         for body, own in riders:
             body.position, body.facing = root.to_world(own), heading

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..errors import ShotVerseError
 from ..limits import MAX_FPS, MAX_FRAMES, MAX_PROPS, MAX_SIDE, MIN_FPS, MIN_SIDE
-from ..script import Script, ScriptShot, read_script
+from ..script import ScriptShot, read_script
 from ..script.directions import Directions
 from ..script.wording import camera_words
 from ..trajectory import Key, Shot, Stage, Trajectory
+from ..trajectory.geometry import UP
 from ..trajectory.record import point
 from .blocking import Blocking
 from .body import Body
@@ -17,7 +18,9 @@ from .chance import Chance
 from .director import Director, rank
 from .dressing import dress
 from .layout import lay_out
-from .solver import Solver, Take
+from .report import describe
+from .solver import Solver
+from .take import Take
 
 DEFAULT_FPS, DEFAULT_SIZE = 16.0, (832, 480)
 _FOOTPRINT = np.array(list(product(np.linspace(-0.6, 0.6, 5), [0], np.linspace(-0.6, 0.6, 5))))
@@ -37,8 +40,8 @@ def plan(
 
 def plan_script(
     script_text: str, *, frames: int | None, fps: float, size: tuple[int, int], seed: int
-) -> tuple[Trajectory, Script]:
-    """The plan, and the reading that it came from."""
+) -> tuple[Trajectory, str]:
+    """The plan, and a report of how the script was understood."""
     _check(frames, fps, size)
     script = read_script(script_text, fps, frames)
     bodies, props = lay_out(script, fps)
@@ -46,6 +49,7 @@ def plan_script(
     director = Director(bodies, len(script.shots))
     solver = Solver(blocking.everyone, props, size[0] / size[1])
     shots, sights, footprints = [], [], [_footprint(body) for body in blocking.everyone]
+    compromises = []
     upcoming = [*(shot.reading.directions for shot in script.shots[1:]), Directions()]
     for written, following in zip(script.shots, upcoming, strict=True):
         stated, action = written.reading.directions, written.action
@@ -53,19 +57,23 @@ def plan_script(
         going = blocking.travellers(action, stated)
         directions = director.direct(stated, action, set(going), chance)
         routes = blocking.begin(action, directions, going, seconds)
-        take = solver.solve(directions, following, routes, seconds, chance)
+        take, unmet = solver.solve(directions, following, routes, seconds, chance)
+        compromises.append(unmet)
         shots.append(_shot(written, directions, take))
-        sights += _sights(take, [solver.bodies[name] for name in directions.on[1:]])
+        sights += _sights(take, [director.bodies[name] for name in directions.on[1:]])
         for body, route in take.routes.items():
             steps = route.at(np.linspace(0, 1, min(2 + int(route.length), 2000)))
             footprints.append((steps[:, None] + _footprint(body)[::2]).reshape(-1, 3))
-        blocking.finish(written.id, directions, action, going, take.routes, rank(directions.size) >= rank("medium_full"))
+        blocking.finish(
+            written.id, directions, action, going, take.routes, rank(directions.size) >= rank("medium_full")
+        )
     tallest = max((role.size[1] for role in bodies), default=0)
     driving = any(body.heading is not None and body.role.form == "car" for body in blocking.everyone)
     place = script.place if script.place != "room" else "street" if driving else None if tallest > 5 else "room"
     dressing, tile = dress(place, sights, footprints, tallest)
     stage = Stage(subjects=tuple(blocking.subjects()), props=(*props, *dressing[: MAX_PROPS - len(props)]), tile=tile)
-    return Trajectory(caption=script.caption, fps=fps, size=size, stage=stage, shots=tuple(shots)), script
+    trajectory = Trajectory(caption=script.caption, fps=fps, size=size, stage=stage, shots=tuple(shots))
+    return trajectory, describe(trajectory, script, compromises)
 
 
 def _check(frames: int | None, fps: float, size: tuple[int, int]) -> None:
@@ -74,7 +82,9 @@ def _check(frames: int | None, fps: float, size: tuple[int, int]) -> None:
     if not MIN_FPS <= fps <= MAX_FPS:
         raise ShotVerseError(f"A plan cannot run at {fps} frames a second; use {MIN_FPS} to {MAX_FPS}.")
     if len(size) != 2 or not all(MIN_SIDE <= side <= MAX_SIDE and side == int(side) for side in size):
-        raise ShotVerseError(f"A plan cannot have the size {size}; give a width and height from {MIN_SIDE} to {MAX_SIDE}.")
+        raise ShotVerseError(
+            f"A plan cannot have the size {size}; give a width and height from {MIN_SIDE} to {MAX_SIDE}."
+        )
 
 
 def _shot(written: ScriptShot, directions: Directions, take: Take) -> Shot:
@@ -99,7 +109,7 @@ def _sights(take: Take, others: list[Body]) -> list[np.ndarray]:
     ends = [take.interests]
     for body in others:
         gone = take.routes[body.root].at(np.linspace(0, 1, len(take.cameras))) if body.root in take.routes else 0
-        ends.append(np.broadcast_to(body.position + [0, body.role.size[1] / 2, 0] + gone, take.cameras.shape))
+        ends.append(np.broadcast_to(body.position + UP * body.role.size[1] / 2 + gone, take.cameras.shape))
     return [np.stack([take.cameras, end], axis=1) for end in ends]
 
 

@@ -74,7 +74,9 @@ class Director:
         body = self.bodies[name]
         recent = [*self._staged(action.mentioned), *(n for d in self.history[-1:] for n in (*d.on, d.beside))]
         others = sorted((p for p in self.people if p is not body), key=body.distance_to)
-        return next((p.role.id for n in recent for p in others if p.role.id == n), others[0].role.id if others else None)
+        return next(
+            (p.role.id for n in recent for p in others if p.role.id == n), others[0].role.id if others else None
+        )
 
     def _covered(self, shot: Directions, action: Action, travelling: set[Body]) -> Directions:
         """Settle master, two-shot, over-the-shoulder and point of view, and who is in each."""
@@ -127,7 +129,11 @@ class Director:
         if lead.is_small:
             options = ["close", "medium_close"]
         elif not self.history or moving or action.postures or not lead.role.is_person or shot.angle == "overhead":
-            options = ["full"] if shot.moves or lead.role.form != "person" else ["full", "wide" if not moving else "medium_full"]
+            options = (
+                ["full"]
+                if shot.moves or lead.role.form != "person"
+                else ["full", "wide" if not moving else "medium_full"]
+            )
         else:
             options = ["medium", "medium_full"] if len(shot.on) > 1 or shot.moves else ["medium_close", "medium"]
         return chance.pick("size", [size for size in options if size != previous.size] or options)
@@ -148,7 +154,9 @@ class Director:
         return tuple(dict.fromkeys((*shot.on, *near)))
 
     def _beats(self, shot: Directions, lead: Body | None, moving: bool, chance: Chance) -> tuple[tuple[Move, ...], ...]:
-        beats = [[m if m.sign or m.axis == "hold" else self._signed(m, shot, chance) for m in beat] for beat in shot.beats]
+        beats = [
+            [m if m.sign or m.axis == "hold" else self._signed(m, shot, chance) for m in beat] for beat in shot.beats
+        ]
         if shot.end_size and not shot.has("dolly", "zoom"):
             closer = Move("dolly", 1 if rank(shot.end_size) < rank(shot.size) else -1)
             if not (moving and shot.follow) or not beats:

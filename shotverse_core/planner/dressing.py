@@ -14,7 +14,8 @@ from ..trajectory.shot import stable_seed
 from ..trajectory.stage import Form
 
 _Size = tuple[float, float, float]
-_TILE, _FURTHEST_CAMERA = 0.5, 45.0  # tiles double each time a camera is twice as far as this from its subject
+_Pieces = tuple[tuple[Form, _Size], ...]
+_TILE, _FURTHEST_CAMERA = (0.5, 45.0)  # tiles double each time a camera is twice as far as this from its subject
 _CLEARANCE = 0.4
 
 
@@ -22,24 +23,32 @@ class _Layer(NamedTuple):
     cell: float
     density: float
     radius: int  # in cells, around each camera
-    pieces: tuple[tuple[Form, _Size], ...]
+    pieces: _Pieces
     square: bool = False  # lined up with the grid, and leaving the row along X free as a street
 
 
-_ROCKS = _Layer(4, 0.2, 5, (("rock", (0.9, 0.45, 0.8)), ("rock", (0.5, 0.25, 0.5))))
+_FURNITURE: _Pieces = (
+    ("table", (1.1, 0.75, 0.7)), ("box", (0.9, 1.1, 0.45)), ("plant", (0.6, 1.3, 0.6)), ("seat", (0.5, 0.9, 0.5)),
+)  # fmt: skip
+_BUILDINGS: _Pieces = (("building", (10, 14, 10)), ("building", (10, 9, 10)), ("building", (10, 20, 10)))
+_KERBSIDE: _Pieces = (("lamp", (0.45, 3.8, 0.45)), ("box", (0.7, 0.9, 0.6)), ("cylinder", (0.3, 0.9, 0.3)))
+_TREES: _Pieces = (("tree", (4.4, 7, 4.4)), ("tree", (3.4, 5, 3.4)))
+_UNDERGROWTH: _Pieces = (("plant", (0.9, 0.9, 0.9)), ("rock", (0.8, 0.4, 0.7)))
+_OUTCROPS: _Pieces = (("rock", (8, 3, 7)), ("rock", (4.5, 3.5, 4)))
+_STONES: _Pieces = (("rock", (0.9, 0.45, 0.8)), ("rock", (0.5, 0.25, 0.5)))
+_BLOCKS: _Pieces = (("box", (2, 2.6, 1.6)), ("cylinder", (0.7, 3.4, 0.7)), ("box", (1.3, 0.8, 1.3)))
 _LAYERS = {
-    "room": [_Layer(2.2, 0.3, 5, (("table", (1.1, 0.75, 0.7)), ("box", (0.9, 1.1, 0.45)), ("plant", (0.6, 1.3, 0.6)), ("seat", (0.5, 0.9, 0.5))))],
-    "street": [
-        _Layer(14, 0.95, 5, (("building", (10, 14, 10)), ("building", (10, 9, 10)), ("building", (10, 20, 10))), square=True),
-        _Layer(5, 0.3, 5, (("lamp", (0.45, 3.8, 0.45)), ("box", (0.7, 0.9, 0.6)), ("cylinder", (0.3, 0.9, 0.3)))),
-    ],
-    "woods": [_Layer(7, 0.6, 6, (("tree", (4.4, 7, 4.4)), ("tree", (3.4, 5, 3.4)))), _ROCKS._replace(pieces=(("plant", (0.9, 0.9, 0.9)), ("rock", (0.8, 0.4, 0.7))))],
-    "open": [_Layer(16, 0.4, 5, (("rock", (8, 3, 7)), ("rock", (4.5, 3.5, 4)))), _ROCKS],
-    None: [_Layer(6, 0.42, 5, (("box", (2, 2.6, 1.6)), ("cylinder", (0.7, 3.4, 0.7)), ("box", (1.3, 0.8, 1.3))))],
-}  # fmt: skip
+    "room": [_Layer(2.2, 0.3, 5, _FURNITURE)],
+    "street": [_Layer(14, 0.95, 5, _BUILDINGS, square=True), _Layer(5, 0.3, 5, _KERBSIDE)],
+    "woods": [_Layer(7, 0.6, 6, _TREES), _Layer(4, 0.2, 5, _UNDERGROWTH)],
+    "open": [_Layer(16, 0.4, 5, _OUTCROPS), _Layer(4, 0.2, 5, _STONES)],
+    None: [_Layer(6, 0.42, 5, _BLOCKS)],
+}
 
 
-def dress(place: str | None, sights: list[np.ndarray], footprints: list[np.ndarray], tallest: float) -> tuple[list[Prop], float]:
+def dress(
+    place: str | None, sights: list[np.ndarray], footprints: list[np.ndarray], tallest: float
+) -> tuple[list[Prop], float]:
     """The set and its tile size. `sights` are (n, 2, 3) lines from cameras; `footprints` are (n, 3) points."""
     lines = np.concatenate(sights)
     furthest = float(np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1).max())
@@ -47,7 +56,11 @@ def dress(place: str | None, sights: list[np.ndarray], footprints: list[np.ndarr
     shares = np.linspace(0, 1, 24)[:, None, None]
     kept = np.concatenate([(lines[:, 0] + shares * (lines[:, 1] - lines[:, 0])).reshape(-1, 3), *footprints])
     indoors = place == "room" and scale == 1
-    props = [p for layer in _LAYERS[place if indoors or place != "room" else None] for p in _scatter(layer, scale, lines[:, 0], kept)]
+    props = [
+        p
+        for layer in _LAYERS[place if indoors or place != "room" else None]
+        for p in _scatter(layer, scale, lines[:, 0], kept)
+    ]
     if indoors:
         low, high = np.floor((kept.min(0) - 1.5) / 2) * 2, np.ceil((kept.max(0) + 1.5) / 2) * 2
         low, high = np.minimum(low, [-6, 0, -4]), np.maximum(high, [6, 0, 6])

@@ -89,7 +89,9 @@ class Framer:
         # The top of each head, or the middle of each thing.
         self.crowns = np.reshape(
             [
-                corners[i].mean(0) if j is None else j[JOINT["head"]] + [0, figure.HEAD_HALF_HEIGHT * bodies[i].scale, 0]
+                corners[i].mean(0)
+                if j is None
+                else j[JOINT["head"]] + [0, figure.HEAD_HALF_HEIGHT * bodies[i].scale, 0]
                 for i, j in enumerate(self.joints)
             ],
             (-1, 3),

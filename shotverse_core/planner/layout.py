@@ -124,14 +124,20 @@ class _Layout:
         return riders
 
     def _first_goal(self, body: Body) -> Body | None:
-        travel = next((a.travels[body.role] for a in self._first_actions(body.role)[::-1] if body.role in a.travels), None)
+        travel = next(
+            (a.travels[body.role] for a in self._first_actions(body.role)[::-1] if body.role in a.travels), None
+        )
         if travel is None or not travel.arrives:
             return None
         others = [b for b in self.bodies.values() if b is not body and b.role.is_person]
         goal = self.bodies.get(travel.toward) if travel.toward else next(iter(others), None)
         # Of two who walk up to each other, the first stands at the centre.
         mutual = goal and any(goal.role in a.travels for a in self._first_actions(goal.role))
-        return None if mutual and goal and list(self.bodies).index(goal.role) > list(self.bodies).index(body.role) else goal
+        return (
+            None
+            if mutual and goal and list(self.bodies).index(goal.role) > list(self.bodies).index(body.role)
+            else goal
+        )
 
     def _starts_travelling(self, body: Body, riders: dict[Body, Body]) -> bool:
         crew = [body.role, *(rider.role for rider, mount in riders.items() if mount is body)]
@@ -141,14 +147,19 @@ class _Layout:
     def _line_up(self, bodies: list[Body], behind: bool) -> None:
         """Abreast, or one after the other in a chase."""
         chasers = {role for action in self.actions for role, travel in action.travels.items() if travel.chases}
-        crews = {body: [body.role, *(r for a in self.actions for r, m in a.mounts.items() if m is body.role)] for body in bodies}
+        crews = {
+            body: [body.role, *(r for a in self.actions for r, m in a.mounts.items() if m is body.role)]
+            for body in bodies
+        }
         lanes = {False: count(), True: count()}
         for body in bodies:
             chases = any(role in chasers for role in crews[body])
             width, _, depth = body.role.size
             lane = next(lanes[chases])
             x = -(depth + 2.5) * chases + 0.3 * depth * lane
-            self._put(body, (x, -3.0 * behind - lane * (width + 0.5 * max(width, 0.7)) - 0.5 * chases), 90, spaced=False)
+            self._put(
+                body, (x, -3.0 * behind - lane * (width + 0.5 * max(width, 0.7)) - 0.5 * chases), 90, spaced=False
+            )
 
     def _gather(self, people: list[Body]) -> None:
         seated = [body for body in self.placed if body.role.form == "seat"]
@@ -189,7 +200,9 @@ class _Layout:
             elif body.role.form == "table" and self.placed[0].role.form == "seat":
                 self._put(body, (0, 1.15), 0, spaced=False)
             else:
-                back = body.radius + (1.5 if body.role.size[1] < 5 else body.role.size[1] * (0.35 if body.role in wanted else 1.5))
+                back = body.radius + (
+                    1.5 if body.role.size[1] < 5 else body.role.size[1] * (0.35 if body.role in wanted else 1.5)
+                )
                 self._put(body, ((-1) ** number * (1 + 0.6 * body.radius), -back), 0)
 
     def _user_of(self, thing: Body, people: list[Body]) -> Body | None:
@@ -207,10 +220,21 @@ class _Layout:
         step = 1.6 * max(max(body.role.size) for body in things)
         if table is None:
             spot = people[0].to_world(np.array([0.0, 0, 0.62])) if people else np.zeros(3)
-            size = (max(step * len(things), 0.45 if people else 0), _TABLE_HEIGHT, min(max(step, 0.45 * bool(people)), 0.5))
+            size = (
+                max(step * len(things), 0.45 if people else 0),
+                _TABLE_HEIGHT,
+                min(max(step, 0.45 * bool(people)), 0.5),
+            )
             table = Body(Role("", "table" if people else "box", size))
-            self._put(table, (spot[0], spot[2]), people[0].facing if people else 0, spaced=not people or people[0].mount is not None)
-            self.props.append(Prop(form="table" if people else "box", position=point(table.position), size=size, facing=table.facing))
+            self._put(
+                table,
+                (spot[0], spot[2]),
+                people[0].facing if people else 0,
+                spaced=not people or people[0].mount is not None,
+            )
+            self.props.append(
+                Prop(form="table" if people else "box", position=point(table.position), size=size, facing=table.facing)
+            )
         step = min(step, table.role.size[0] / len(things))
         for number, body in enumerate(things):
             body.position = table.to_world(np.array([step * (number - (len(things) - 1) / 2), table.role.size[1], 0]))
@@ -221,7 +245,10 @@ class _Layout:
         """At `wanted`, or the nearest free spot on a spiral around it."""
         body.facing = facing
         for turn in count():
-            body.position = np.array([wanted[0], 0, wanted[1]]) + direction(180 + 137.5 * turn) * turn**0.7 * max(body.radius, 0.5) / 2
+            body.position = (
+                np.array([wanted[0], 0, wanted[1]])
+                + direction(180 + 137.5 * turn) * turn**0.7 * max(body.radius, 0.5) / 2
+            )
             if not spaced or all(body.distance_to(other) > body.radius + other.radius + 0.15 for other in self.placed):
                 break
         self.placed.append(body)

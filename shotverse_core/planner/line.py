@@ -50,7 +50,9 @@ class Lines:
             return None
         near = sorted((b for b in everyone if b.role.is_person and b.distance_to(lead) < _RANGE), key=lead.distance_to)
         faced = lead.attention if lead.attention in near else None
-        partner = next((b for b in (beside, *framed, faced, *near) if b and b.role.is_person and b.root is not lead.root), None)
+        partner = next(
+            (b for b in (beside, *framed, faced, *near) if b and b.role.is_person and b.root is not lead.root), None
+        )
         if lead.root in routes and (partner is None or partner.root in routes):
             pair: tuple[Body, Body | None] = (next(iter(routes)), None)
             if shot.follow and shot.has("dolly", "truck", "pan"):

@@ -6,9 +6,9 @@ from ..trajectory import Trajectory
 _EXCERPT = 90
 
 
-def describe(trajectory: Trajectory, script: Script) -> str:
+def describe(trajectory: Trajectory, script: Script, compromises: list[list[str]]) -> str:
     t = trajectory
-    cast = ", ".join(f"{s.id} ({s.form}, {s.size[1]:.2g} m)" if s.size[1] < 10 else f"{s.id} ({s.form}, {s.size[1]:.0f} m)" for s in t.stage.subjects)
+    cast = ", ".join(f"{s.id} ({s.form}, {s.size[1]:.3g} m)" for s in t.stage.subjects)
     lines = [
         f"{len(t.shots)} shot{'s' * (len(t.shots) > 1)} read from {script.form}: {t.frames} frames, "
         f"{t.frames / t.fps:.1f} s at {t.fps:g} fps, {t.size[0]}x{t.size[1]}.",
@@ -25,5 +25,6 @@ def describe(trajectory: Trajectory, script: Script) -> str:
             f"  @camera {shot.direction}",
             f"  Read: {read}" if read else "  Read: no camera words, so the planner chose.",
             *(f'  Not used: "{words}"' for words in dict.fromkeys(written.reading.unused)),
+            *(f"  Best that was found: {words}." for words in compromises[number - 1]),
         ]
     return "\n".join(lines)

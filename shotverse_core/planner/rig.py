@@ -7,18 +7,14 @@ from itertools import accumulate
 import numpy as np
 
 from ..limits import MAX_LENS, MIN_LENS
-from ..script.directions import AXES, PACES, Beat, Directions, Move
-from ..trajectory.geometry import GATE_MM, about_axis, direction
+from ..script.directions import AXES, Beat, Move
+from ..trajectory.geometry import about_axis, direction
 from ..trajectory.record import Ease
+from .amounts import TRAVEL, Amounts, Job, amounts_of
 from .framing import LOWEST_CAMERA, Setup
 
 _DEGREES_A_KEY = 22.5
-_TRAVEL = ("dolly", "truck", "pedestal", "crane")
-_LEAST_SHARE = 0.25  # of the shot's longest travel, so that every stated move shows
-_CLOSEST = 0.35  # of the framed distance, for a dolly that states no amount
 _STEEPEST = 89.0
-
-Amounts = dict[str, float]  # signed, by axis; the zoom's is a logarithm
 
 
 @dataclass(frozen=True)
@@ -34,19 +30,10 @@ class Path:
     lead: np.ndarray  # how far a subject that the camera leads has gone
 
 
-@dataclass(frozen=True)
-class Job:
-    shot: Directions
-    aspect: float
-    seconds: float
-    led: float = 0.0  # metres that a subject walks when the camera's own moves set its route
-    carried: float = 0.0  # metres that the camera is carried along with a subject, besides its moves
-
-
 def rig(setup: Setup, job: Job, end_ratio: float | None = None) -> Path:
     """`end_ratio` is the frame's width at the end over that at the start, where the text gives both sizes."""
     beats = _padded(job.shot.beats or ((Move("hold"),),))
-    amounts = _amounts(beats, setup, job, end_ratio)
+    amounts = amounts_of(beats, setup, job, end_ratio)
     weights = [_weight(beat) for beat in beats]
     edges = [0.0, *(edge / sum(weights) for edge in accumulate(weights))]
     eases = _eases(beats, job)
@@ -81,73 +68,17 @@ def _weight(beat: Beat) -> float:
     return min({"whip": 0.3, "fast": 0.7, "slow": 1.3}.get(move.pace, 1.0) for move in beat)
 
 
-def _amounts(beats: tuple[Beat, ...], setup: Setup, job: Job, end_ratio: float | None) -> list[Amounts]:
-    moving = sum(beat[0].axis != "hold" for beat in beats)
-    # A long shot goes further than a short one, but not in proportion.
-    scale = float(np.clip(math.sqrt(job.seconds / 3 / max(moving, 1)), 0.7, 1.3))
-    usual = _usual_amounts(setup, job, scale, moving)
-    sizes = {
-        (i, m): (math.log(max(m.amount, 1 / m.amount)) if m.axis == "zoom" else m.amount) if m.amount else usual[m.axis] * PACES[m.pace]
-        for i, beat in enumerate(beats) for m in beat if m.axis != "hold"
-    }  # fmt: skip
-    free = [key for key in sizes if not key[1].amount]
-
-    def net(axis: str) -> float:
-        return sum(size * m.sign for (_, m), size in sizes.items() if m.axis == axis)
-
-    def rescale(axis: str, wanted: float) -> bool:
-        if not wanted * net(axis) > 0 or any(m.axis == axis and m.amount for _, m in sizes):
-            return False
-        factor = wanted / net(axis)
-        sizes.update({key: sizes[key] * factor for key in free if key[1].axis == axis})
-        return True
-
-    resized = end_ratio is not None and (
-        rescale("dolly", setup.distance * (1 - end_ratio)) or rescale("zoom", -math.log(end_ratio))
-    )
-    reach = [job.carried]
-    for axis in (*_TRAVEL, "orbit"):
-        swing = float(np.ptp([0, *accumulate(s * m.sign for (_, m), s in sizes.items() if m.axis == axis)]))
-        reach.append(math.radians(swing) * setup.distance if axis == "orbit" else swing)
-    for key in free:
-        if key[1].axis in _TRAVEL and not (resized and key[1].axis == "dolly"):
-            sizes[key] = max(sizes[key], _LEAST_SHARE * max(reach))
-    if not resized and not job.led and net("dolly") > (1 - _CLOSEST) * setup.distance:
-        rescale("dolly", (1 - _CLOSEST) * setup.distance)
-    amounts = [{m.axis: sizes[i, m] * m.sign for m in beat if m.axis != "hold"} for i, beat in enumerate(beats)]
-    for beat, amount in zip(beats, amounts, strict=True):
-        if amount.get("dolly", 0) * amount.get("zoom", 0) < 0 and not job.led and not any(m.amount for m in beat if m.axis == "zoom"):
-            amount["vertigo"] = amount.pop("zoom")
-    return amounts
-
-
-def _usual_amounts(setup: Setup, job: Job, scale: float, moving_beats: int) -> Amounts:
-    across, tall = (2 * math.degrees(math.atan(GATE_MM / setup.lens / 2 / side)) for side in (1, job.aspect))
-    distance, stride = setup.distance, job.led / max(moving_beats, 1)
-    return {
-        "dolly": stride or scale * 0.34 * distance,
-        "truck": stride or scale * max(0.42 * setup.width, 0.14 * distance),
-        "pedestal": scale * max(0.42 * setup.width / job.aspect, 0.11 * distance),
-        "crane": scale * 0.55 * distance,
-        "pan": scale * max(0.45 * across, 9),
-        "tilt": scale * max(0.5 * min(tall, 50), 8),
-        "roll": 30 if job.shot.dutch is None else job.shot.dutch,
-        "orbit": scale * 55,
-        "zoom": scale * math.log(1.7),
-    }
-
-
 def _eases(beats: tuple[Beat, ...], job: Job) -> list[Ease]:
     """For the start, each change of beat and the end. Travel is under way at a cut; a turn starts from rest."""
 
     def travels(beat: Beat) -> bool:
-        return all(move.axis in _TRAVEL for move in beat)
+        return all(move.axis in TRAVEL for move in beat)
 
     def under_way(beat: Beat) -> Ease:
         return "flow" if job.led or any(m.axis in ("dolly", "truck", "orbit") for m in beat) else "rest"
 
     def joint(before: Beat, after: Beat) -> Ease:
-        turns = [{(m.axis, m.sign) for m in beat if m.axis not in _TRAVEL} for beat in (before, after)]
+        turns = [{(m.axis, m.sign) for m in beat if m.axis not in TRAVEL} for beat in (before, after)]
         return "flow" if (travels(before) and travels(after)) or turns[0] == turns[1] else "rest"
 
     return [under_way(beats[0]), *map(joint, beats, beats[1:]), under_way(beats[-1])]
@@ -155,7 +86,7 @@ def _eases(beats: tuple[Beat, ...], job: Job) -> list[Ease]:
 
 def _steps(beat: Amounts) -> int:
     turn = max((abs(beat.get(axis, 0)) for axis in ("pan", "tilt", "orbit")), default=0)
-    curved = turn and len(beat) > 1 or "orbit" in beat or "vertigo" in beat
+    curved = (turn and len(beat) > 1) or "orbit" in beat or "vertigo" in beat
     return max(math.ceil(turn / _DEGREES_A_KEY), 3 if curved else 1)
 
 
@@ -184,7 +115,9 @@ class _Camera:
         turns = sum(beat.get("roll", 0) for beat in amounts)
         self.roll = (shot.dutch or 0) * (-1 if turns > 0 else 1)
         # A dolly follows the lens, unless the camera also changes height or tilt.
-        self.level = shot.angle != "overhead" and bool(job.led or shot.angle == "aerial" or shot.has("pedestal", "crane", "tilt"))
+        self.level = shot.angle != "overhead" and bool(
+            job.led or shot.angle == "aerial" or shot.has("pedestal", "crane", "tilt")
+        )
         self.holds_aim = bool(job.led or job.carried) and shot.angle != "overhead"
         low, high = span("orbit")
         if high - low < 120 and shot.view is None:
@@ -204,7 +137,7 @@ class _Camera:
     def row(self) -> tuple[np.ndarray, np.ndarray, float, float, np.ndarray]:
         offset, start = self.anchor
         lead = (self.position + about_axis(1, self.yaw) @ offset - start) * [1, 0, 1]
-        return self.position.copy(), self.distance * direction(self.yaw, self.pitch), self.roll, self.lens, lead
+        return (self.position.copy(), self.distance * direction(self.yaw, self.pitch), self.roll, self.lens, lead)
 
     def advance(self, beat: Amounts, share: float) -> None:
         step = dict.fromkeys(AXES, 0.0) | {axis: amount * share for axis, amount in beat.items()}
@@ -239,4 +172,4 @@ class _Camera:
         self.position = self.position + np.array([0, metres, 0])
         if hold_aim and metres:
             sight = self.distance * direction(0, self.pitch) - [0, metres, 0]
-            self.distance, self.pitch = float(np.linalg.norm(sight)), math.degrees(math.atan2(sight[1], sight[2]))
+            self.distance, self.pitch = (float(np.linalg.norm(sight)), math.degrees(math.atan2(sight[1], sight[2])))

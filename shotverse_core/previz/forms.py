@@ -113,9 +113,9 @@ _FORMS: dict[str, list[Part]] = {
         Part(CYLINDER, (0, 0.6, 0.16), (0.05, 0.8, 0.017), accent=True),
     ],
     "aircraft": [
-        Part(BALL, (0, 0.35, 0), (0.15, 0.5, 1)),
+        Part(BALL, (0, 0.27, 0), (0.15, 0.54, 1)),
         Part(BALL, (0, 0.32, 0.04), (1, 0.07, 0.2)),
-        Part(BALL, (0, 0.66, -0.4), (0.015, 0.68, 0.13), accent=True),
+        Part(BALL, (0, 0.66, -0.4), (0.05, 0.68, 0.16), accent=True),
         Part(BALL, (0, 0.52, 0.26), (0.08, 0.2, 0.18), accent=True),
     ],
     "animal": [

@@ -24,7 +24,7 @@ def camera_normals(nearness: np.ndarray, K: np.ndarray) -> tuple[np.ndarray, np.
     z -= nearness
     du *= np.float32(-K[0, 0])
     dv *= np.float32(-K[1, 1])
-    length = cv2.magnitude(cv2.magnitude(du, dv), z)
+    length: np.ndarray = cv2.magnitude(cv2.magnitude(du, dv), z)
     length += np.float32(1e-12)
     span = length / (nearness * nearness * np.float32(K[0, 0]) + np.float32(1e-12))
     return cv2.merge([du / length, dv / length, z / length]), span
@@ -81,7 +81,7 @@ def _tiles(point: tuple[np.ndarray, ...], normal: tuple[np.ndarray, ...], span: 
     level = (ny > 0.7).view(np.uint8)
     side = ((nx > nz * 1.1) & (ny <= 0.7)).view(np.uint8)
     maps = []
-    for metres in (cv2.copyTo(z, side, x), cv2.copyTo(z, level, y)):
+    for metres in map(np.asarray, (cv2.copyTo(z, side, x), cv2.copyTo(z, level, y))):
         metres *= np.float32(_TEXELS_A_TILE / tile / _TEXTURE_SIDE)
         metres -= np.floor(metres)
         metres *= np.float32(_TEXTURE_SIDE - 1)
@@ -119,7 +119,9 @@ def _cast_shadows(
 def _textures() -> list[np.ndarray]:
     random = np.random.default_rng(0)
     return [
-        np.kron(random.uniform(-strength, strength, (_TEXTURE_SIDE // texels,) * 2), np.ones((texels, texels))).astype(np.float32)
+        np.kron(random.uniform(-strength, strength, (_TEXTURE_SIDE // texels,) * 2), np.ones((texels, texels))).astype(
+            np.float32
+        )
         for texels, strength in ((_TEXELS_A_TILE, 0.8), (_TEXELS_A_TILE * _BLOCK_TILES, 0.45))
     ]
 

@@ -46,7 +46,7 @@ def draw_skeletons(canvas: np.ndarray, surface: Surface, scene: Scene, frame: in
         for colour, (a, b) in zip(_COLOURS, _LIMBS, strict=False):
             if seen[a] and seen[b]:
                 (x, y), (dx, dy) = (pixels[a] + pixels[b]) / 2, pixels[b] - pixels[a]
-                shape = (float(x), float(y)), (math.hypot(dx, dy), 2.0 * thickness), math.degrees(math.atan2(dy, dx))
+                shape = ((float(x), float(y)), (math.hypot(dx, dy), 2.0 * thickness), math.degrees(math.atan2(dy, dx)))
                 cv2.ellipse(canvas, shape, (colour * _LIMB_DIMMING).tolist(), cv2.FILLED)
         for colour, pixel in zip(_COLOURS[seen], pixels[seen].astype(int).tolist(), strict=True):
             cv2.circle(canvas, pixel, thickness, colour.tolist(), cv2.FILLED)
@@ -55,7 +55,7 @@ def draw_skeletons(canvas: np.ndarray, surface: Surface, scene: Scene, frame: in
 
 def _hidden(pixels: np.ndarray, depths: np.ndarray, surface: Surface, own: int) -> np.ndarray:
     height, width = surface.nearness.shape
-    inside = ((pixels >= 0) & (pixels < (width, height))).all(1)
+    inside = np.asarray(((pixels >= 0) & (pixels < (width, height))).all(1))
     columns, rows = np.where(inside[:, None], pixels, 0).astype(int).T
     other = surface.materials[rows, columns] // 2 != own // 2
     return inside & other & (surface.nearness[rows, columns] * (depths - 0.15) > 1)

@@ -163,7 +163,12 @@ def _frame(action: Action, tokens: list[Token], taken: frozenset[int], at: dict[
     action.focus, action.part = at[first].roles, at[first].part
     for i in (i for i in order if i > first):
         between = tokens[first + 1 : i]
-        if at[i].part and at[i].roles[0] in action.focus and len(between) < 4 and not any(t.has(*BREAKS, *_DEEDS) for t in between):
+        if (
+            at[i].part
+            and at[i].roles[0] in action.focus
+            and len(between) < 4
+            and not any(t.has(*BREAKS, *_DEEDS) for t in between)
+        ):
             action.part = action.part or at[i].part
         elif len(between) <= 3 and any(t.has("and") for t in between) and not at[i].part and not action.part:
             if at[i].roles[0].is_mobile == action.focus[0].is_mobile and between[0].has("and", "comma"):
@@ -176,7 +181,9 @@ def _named_by_camera(tokens: list[Token], taken: frozenset[int], order: list[int
     for i in sorted(taken):
         if tokens[i].has("size", "coverage") and tokens[i - 1].text == "的" and i - 2 in order:
             return i - 2
-        points = tokens[i].has("around", "toward") or tokens[i].text.endswith(" on") or tokens[i + 1].has("of", "toward")
+        points = (
+            tokens[i].has("around", "toward") or tokens[i].text.endswith(" on") or tokens[i + 1].has("of", "toward")
+        )
         if points or (tokens[i].is_cjk and tokens[i].has("size")):
             for j in range(i + 1, min(i + 9, len(tokens))):
                 if j in order:

@@ -16,7 +16,10 @@ _SETTINGS = ("size", "angle", "dutch", "view", "coverage", "lens", "shake", "cro
 _REFINEMENTS = {
     ("high", "aerial"), ("high", "overhead"), ("aerial", "overhead"), ("low", "ground"), ("over_shoulder", "reverse"),
 }  # fmt: skip
-_PLAIN_DIRECTIONS = [*("left", "right", "up", "down"), *(f"{way}ward" for way in ("left", "right", "up", "down", "for", "back"))]
+_PLAIN_DIRECTIONS = [
+    *("left", "right", "up", "down"),
+    *(f"{way}ward" for way in ("left", "right", "up", "down", "for", "back")),
+]
 _NEGATION_REACH = 4  # words
 _LARGEST = {"metres": 5000, "degrees": 1440, "times": 50}
 
@@ -96,8 +99,12 @@ class _Reader:
         if not (phrase.steps or phrase.family in ("follow", "vertigo")):
             return None
         # In "tracks a cup moving downward" the camera goes where its subject does.
-        borrowed = self.only_following and (self.tokens[i].is_cjk or (self.clauses.shadowed and self.tokens[i].text.endswith("ing")))
-        borrowed = borrowed and phrase.directed and all(m.axis in ("truck", "pedestal") for step in phrase.steps for m in step)
+        borrowed = self.only_following and (
+            self.tokens[i].is_cjk or (self.clauses.shadowed and self.tokens[i].text.endswith("ing"))
+        )
+        borrowed = (
+            borrowed and phrase.directed and all(m.axis in ("truck", "pedestal") for step in phrase.steps for m in step)
+        )
         if negated or not (borrowed or self.clauses.owns_verb(i, tag, phrase.directed)):
             return None
         if tag == "verb" and phrase.vague and self.timeline.beats():
@@ -130,7 +137,9 @@ class _Reader:
         self.last_taken, self.unexplained = phrase.last, None
         ahead = self.tokens[phrase.last + 1 : phrase.last + 4]
         listed = ahead[0].has("or") or (
-            ahead[0].has("comma") and len(ahead) == 3 and (ahead[1].has("or") or (ahead[1].has(*VERBS) and ahead[2].has("comma", "or")))
+            ahead[0].has("comma")
+            and len(ahead) == 3
+            and (ahead[1].has("or") or (ahead[1].has(*VERBS) and ahead[2].has("comma", "or")))
         )
         self.negated_until = phrase.last + _NEGATION_REACH if listed else -1
 

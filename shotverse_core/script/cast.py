@@ -92,7 +92,9 @@ class Cast:
         if token.has("pronoun"):
             return self._pronoun(tokens, i, last)
         if token.has("group"):
-            return self._several(int(token.value("group")), "person", vague=not tokens[i - 1].has("number", "article", "the"))
+            return self._several(
+                int(token.value("group")), "person", vague=not tokens[i - 1].has("number", "article", "the")
+            )
         if not token.has("person", "thing") or _is_modifier(tokens, i):
             return ()
         return self._person(tokens, i, last) if token.has("person") else self._thing(tokens, i)
@@ -104,7 +106,9 @@ class Cast:
         gap = tokens[last.token + 1 : i] if last else []
         if last and tokens[last.token].has("person", "thing") and len(last.roles) == 1 and last.roles[0].is_mobile:
             # "a painter, Anna," and "Detective Reyes" name someone just met; "the thief, Anna and Ben" does not.
-            apposed = len(gap) <= 1 and all(t.has("named") or t.text in ",(" for t in gap) and not tokens[i + 1].has("and")
+            apposed = (
+                len(gap) <= 1 and all(t.has("named") or t.text in ",(" for t in gap) and not tokens[i + 1].has("and")
+            )
             if apposed and last.roles[0].id.startswith(tuple(last.roles[0].aliases)):
                 last.roles[0].id = name
                 return last.roles[0]
@@ -123,7 +127,9 @@ class Cast:
         if is_object and last and len(people) > 1:
             people = [role for role in people if role not in last.roles]
         # In "Anna lifts her cup" the pronoun means whoever is acting, if that can be.
-        acting = [role for role in (last.roles if last and not is_object else ()) if role.is_person and role.gender == "-"]
+        acting = [
+            role for role in (last.roles if last and not is_object else ()) if role.is_person and role.gender == "-"
+        ]
         known = [role for role in people if role.gender == gender]
         unknown = [role for role in people if role.gender == "-"]
         owner = case != "subject" and not is_object and last and not any(t.has("stop") for t in tokens[last.token : i])
@@ -218,7 +224,9 @@ def _adjectives(tokens: list[Token], i: int) -> list[Token]:
     """The words of a noun phrase before its noun, the nearest first."""
     words: list[Token] = []
     for token in reversed(tokens[max(i - 6, 0) : i]):
-        if token.has("stop", "of", "to", "and", "while", "then", "go", "pronoun", "possessive", *FRAMING) or token.text in ("in", "with"):
+        if token.has(
+            "stop", "of", "to", "and", "while", "then", "go", "pronoun", "possessive", *FRAMING
+        ) or token.text in ("in", "with"):
             break
         words.append(token)
         if token.has("article", "the", "number"):
@@ -239,7 +247,11 @@ def _described(tokens: list[Token], i: int, last: Mention | None) -> Role | None
         return None
     gap = tokens[last.token + 1 : i]
     linked = len(gap) > 1 and gap[0].text in (",", "is", "(", ":", "是") and gap[1].has("article", "the", "number")
-    return last.roles[0] if linked and tokens[last.token].has("name") and not any(t.has("stop", "and") for t in gap) else None
+    return (
+        last.roles[0]
+        if linked and tokens[last.token].has("name") and not any(t.has("stop", "and") for t in gap)
+        else None
+    )
 
 
 def _is_modifier(tokens: list[Token], i: int) -> bool:
@@ -251,9 +263,17 @@ def _is_modifier(tokens: list[Token], i: int) -> bool:
         return False
     if token.has("person"):
         names_camera = following.has("camera", "term", "size") or (following.has("verb") and following.text == "pull")
-        return names_camera and not following.text.endswith(("s", "ing")) or following.has("person", "place") or (token.has("scale") and following.has("thing"))
+        return (
+            (names_camera and not following.text.endswith(("s", "ing")))
+            or following.has("person", "place")
+            or (token.has("scale") and following.has("thing"))
+        )
     emblem = following.has("part") and following.value("part") not in BODY_PARTS and token.value("thing") == "animal"
-    return emblem or following.has("person", "thing", "place") or (following.has("noun") and not following.tags["noun"].inflected)
+    return (
+        emblem
+        or following.has("person", "thing", "place")
+        or (following.has("noun") and not following.tags["noun"].inflected)
+    )
 
 
 def _is_excluded(tokens: list[Token], i: int) -> bool:

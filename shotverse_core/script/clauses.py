@@ -34,9 +34,11 @@ class Clauses:
         token, side_clause = self.tokens[i], self._opened_by("while", "after")
         if token.has(*BREAKS):
             self._open(token)
-        elif is_camera(token) or (token.has("camera") and self._fresh and self._leads(i)):
-            self._name_camera()
-        elif token.has("it") and self._fresh and self.camera_known and not (side_clause and self._after_object):
+        elif (
+            is_camera(token)
+            or (token.has("camera") and self._fresh and self._leads(i))
+            or (token.has("it") and self._fresh and self.camera_known and not (side_clause and self._after_object))
+        ):
             self._name_camera()
         elif token.has(*NOUNS, "it") or (token.has("the") and self._starts_noun(i)):
             if self.agent is None or (self._fresh and not self._opened_by("comma", "and", "or")):
@@ -156,7 +158,12 @@ class Clauses:
         token = self.tokens[i]
         plain = " " not in token.text and not token.is_cjk and not self.tokens[i - 1].has(*SOFT, "direction")
         determined = lead is not None and lead.has("article", "the", "possessive")
-        return plain and determined and not self.tokens[i + 1].has("around", "camera") and self.tokens[i + 1].text != "move"
+        return (
+            plain
+            and determined
+            and not self.tokens[i + 1].has("around", "camera")
+            and self.tokens[i + 1].text != "move"
+        )
 
     def _stands_alone(self, i: int) -> bool:
         """Shot-list style, as in "slow orbit" or "pan across the room"."""

@@ -36,7 +36,9 @@ def read_camera_line(line: str, number: int) -> Reading:
         else:
             rest.append(clause)
     if subjects.get("part", PARTS[0]) not in PARTS:
-        raise ShotVerseError(f"Shot {number} asks for the part {subjects['part']!r:.40}; use one of {', '.join(PARTS)}.")
+        raise ShotVerseError(
+            f"Shot {number} asks for the part {subjects['part']!r:.40}; use one of {', '.join(PARTS)}."
+        )
     text = ", ".join(rest)
     tokens = tokenise(text)
     reading = read_camera(text, tokens, about_camera=True)

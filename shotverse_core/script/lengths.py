@@ -9,7 +9,9 @@ DEFAULT_SECONDS = 3.0
 LONE_SHOT_SECONDS = 5.0  # one pass of a Wan model
 
 
-def shot_lengths(shots: tuple[DraftShot, ...], fps: float, frames: int | None, total_seconds: float | None) -> list[int]:
+def shot_lengths(
+    shots: tuple[DraftShot, ...], fps: float, frames: int | None, total_seconds: float | None
+) -> list[int]:
     """`frames` scales the whole script; `total_seconds` is shared among the shots that state no length."""
     stated = [shot.frames if shot.seconds is None else shot.seconds * fps for shot in shots]
     for number, length in enumerate(stated, 1):

@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import product
 
 CJK = "\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(rf"\d+(?:\.\d+)?|[{CJK}]|'s\b|[^\W\d_{CJK}]+|->|[.,;:!?/()|—°×+&→]")
+WORD = re.compile(rf"\d+(?:\.\d+)?|[{CJK}]|'s\b|[^\W\d_{CJK}]+|->|(?<=\s)-+(?=\s)|[.,;:!?/()|—°×+&→]")
 
 _PUNCTUATION = {"COMMA": ",", "OPEN": "(", "CLOSE": ")"}  # these three have other uses in the files
 _NOUN_TAGS = ("person", "thing", "noun")

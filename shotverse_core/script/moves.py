@@ -103,7 +103,14 @@ def _after(tokens: list[Token], phrase: VerbPhrase, steps: list[list[str]]) -> s
         token = tokens[j]
         if token.has("direction") and _is_direction(tokens, j, phrase, link):
             returning = token.text == "back" and _next_word(tokens, j, "to", "the").has("direction")
-            if token.text == "back" and not returning and link and steps[-1] and "io" not in map(_PAIRS.get, steps[-1]) and phrase.family != "travel":
+            if (
+                token.text == "back"
+                and not returning
+                and link
+                and steps[-1]
+                and "io" not in map(_PAIRS.get, steps[-1])
+                and phrase.family != "travel"
+            ):
                 steps.append([_OPPOSITES[name] for name in steps[-1]])  # "pans left and back"
                 phrase.last, link = j, None
             elif not (returning and (link == "then" or phrase.family != "travel")):  # "back up" is only "up"
@@ -146,10 +153,14 @@ def _is_direction(tokens: list[Token], j: int, phrase: VerbPhrase, link: str | N
         return False  # it describes the next verb, as in "with an upward tilt"
     if token.text != "in":
         return not (link and following.has(*NOUNS))
-    if following.has(*BREAKS, "of", "to", "toward", "amount", "pace", "size") or following.text.endswith(("ly", "with")):
+    if following.has(*BREAKS, "of", "to", "toward", "amount", "pace", "size") or following.text.endswith(
+        ("ly", "with")
+    ):
         return True
     # "Zooms in a little" goes in; "moves in a circle" and "drifts in the wind" do not.
-    names_the_move = phrase.family in ("zoom", "vertigo") or (phrase.family == "travel" and tokens[j - 1].has("jargon", "term"))
+    names_the_move = phrase.family in ("zoom", "vertigo") or (
+        phrase.family == "travel" and tokens[j - 1].has("jargon", "term")
+    )
     return names_the_move and link in (None, "and", "then") and not _next_word(tokens, j, "article").has("direction")
 
 
@@ -170,9 +181,9 @@ def _distant(tokens: list[Token], phrase: VerbPhrase, axis: str) -> list[str]:
         token = tokens[j]
         if token.has("stop", "then", "jargon") or (token.has("term") and token.value("term") != "follow"):
             break
-        if token.has("direction") and _PAIRS[token.value("direction")] in wanted and not tokens[j + 1].has(*NOUNS):
-            if not token.is_cjk or len(token.text) > 1 or tokens[j - 1].text in "向往朝":
-                return [token.value("direction")]
+        named = token.has("direction") and _PAIRS[token.value("direction")] in wanted and not tokens[j + 1].has(*NOUNS)
+        if named and (not token.is_cjk or len(token.text) > 1 or tokens[j - 1].text in "向往朝"):
+            return [token.value("direction")]
     return []
 
 

@@ -25,11 +25,11 @@ def _western(tokens: list[Token]) -> Iterator[str]:
         if token.tags or token.is_cjk or len(token.text) < 2 or not token.text.isalpha():
             continue
         before = tokens[i - 1]
-        if before.has("title", "named") and not before.text.startswith(("e ", "i ", "vs", "etc", "st")):
+        titled = before.has("title", "named") and not before.text.startswith(("e ", "i ", "vs", "etc", "st"))
+        after_role = before.has("person") and not token.text.endswith(("ing", "ed", "s"))  # "Detective Reyes"
+        may_be_subject = after_role or before.has(*BREAKS, "of", *FRAMING) or before.text in ("with", "at")
+        if titled or (may_be_subject and _acts(tokens, i)):
             yield token.text
-        elif (before.has(*BREAKS, "of", "person", *FRAMING) or before.text in ("with", "at")) and _acts(tokens, i):
-            if not (before.has("person") and token.text.endswith(("ing", "ed", "s"))):
-                yield token.text
 
 
 def _acts(tokens: list[Token], i: int) -> bool:
@@ -37,16 +37,19 @@ def _acts(tokens: list[Token], i: int) -> bool:
     if len(ahead) < 2:
         return False
     first, second = ahead[:2]
+    opens_sentence = tokens[i - 1].has("stop")
     if first.has("possessive"):
-        return any(t.has("part") and t.value("part") in ("eyes", "face", "hands") for t in ahead[1:3]) or second.has("coverage")
+        parts = [token.value("part") for token in ahead[1:3] if token.has("part")]
+        return second.has("coverage") or any(part in ("eyes", "face", "hands") for part in parts)
     if first.text in (",", "is") and second.has("article"):
-        return tokens[i - 1].has("stop") and any(token.has("person") for token in ahead)
+        return opens_sentence and any(token.has("person") for token in ahead)
     if first.text in (",", "(") and second.has("number"):
-        return tokens[i - 1].has("stop")  # a screenplay's "Reyes, 40,"
+        return opens_sentence  # a screenplay's "Reyes, 40,"
     if first.has("and") and len(ahead) > 2 and (second.has("name") or not second.tags):
         return second.has("name") or _is_deed(ahead[2], plural=True)
-    if tokens[i - 1].has("and") and (tokens[i - 2].has("name") or (not tokens[i - 2].tags and _is_deed(first, plural=True))):
-        return tokens[i - 2].has("name") and _is_deed(first, plural=True) or tokens[i - 3].has("stop", "of")
+    joined = tokens[i - 1].has("and") and (tokens[i - 2].has("name") or not tokens[i - 2].tags)
+    if joined and tokens[i - 3].has("stop", "of"):
+        return tokens[i - 2].has("name") or _is_deed(first, plural=True)
     return _is_deed(first, plural=False) and not tokens[i].text.endswith(("ing", "ed"))
 
 
@@ -68,7 +71,11 @@ def _chinese(passages: list[list[Token]]) -> set[str]:
                     acts = run[-1].has(*_DEEDS, "go", "handle") or run[-1].text in ("和", "与", "(")
                     score["".join(t.text for t in run[:-1])] += 3 if acts else token.text not in _PET_PREFIXES
     names = {name for name, points in score.items() if points >= 3}
-    return {name for name in names if score[name] > max((score[n] for n in names if n[:-1] == name), default=0) and score[name] >= score[name[:-1]]}
+    return {
+        name
+        for name in names
+        if score[name] > max((score[n] for n in names if n[:-1] == name), default=0) and score[name] >= score[name[:-1]]
+    }
 
 
 def _tag(tokens: list[Token], names: set[str]) -> list[Token]:

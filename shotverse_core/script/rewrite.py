@@ -20,7 +20,8 @@ An @camera line has only these terms, separated by semicolons.
 Size: extreme wide shot, wide shot, full shot, medium shot, medium close-up, close-up, extreme close-up.
 Angle: eye level, low angle, high angle, aerial, top-down.
 Optional: two-shot, over the shoulder, POV, tracking shot, handheld.
-Move: static, dolly in/out, truck left/right, crane up/down, pan left/right, tilt up/down, zoom in/out, orbit left/right.
+Move: static, dolly in/out, truck left/right, crane up/down, pan left/right, tilt up/down,
+zoom in/out, orbit left/right.
 Keep any shots, lengths and camera moves that the text gives. Otherwise use three to six shots.
 
 Text:

@@ -66,7 +66,7 @@ def _is_speech(quoted: str) -> bool:
 def _phrases(text: str, start: int, end: int) -> list[Token]:
     phrases, longest = lexicon()
     matches = list(WORD.finditer(text, start, end))
-    words = [match[0].casefold() for match in matches]
+    words = [match[0].casefold() if match[0].strip("-") else "—" for match in matches]
     tokens, i = [], 0
     while i < len(words):
         reach = min(longest.get(words[i], 1), len(words) - i)

@@ -14,12 +14,10 @@ _SHAKE_HERTZ = np.array([0.31, 0.67, 1.3, 2.3])
 _SHAKE_DEGREES = np.array([0.30, 0.20, 0.10, 0.04])
 
 
-def bake(
-    shot: Shot, marks: Sequence[Waypoint], size: tuple[int, int], fps: float
-) -> tuple[np.ndarray, np.ndarray]:
+def bake(shot: Shot, marks: Sequence[Waypoint], size: tuple[int, int], fps: float) -> tuple[np.ndarray, np.ndarray]:
     """`c2w` and `K` for each frame. `marks` are the waypoints of the subject that the shot tracks."""
     if shot.dense:
-        positions, rotations = np.array(shot.dense.positions), from_quaternions(np.array(shot.dense.rotations))
+        positions, rotations = (np.array(shot.dense.positions), from_quaternions(np.array(shot.dense.rotations)))
         K = intrinsics(*np.array(shot.dense.lenses).T)
     else:
         positions, rotations, lenses = _from_keys(shot, marks)

@@ -12,11 +12,7 @@ from .value import Trajectory
 
 
 def conform(
-    trajectory: Trajectory,
-    *,
-    fps: float | None = None,
-    size: tuple[int, int] | None = None,
-    on_grid: bool = False,
+    trajectory: Trajectory, *, fps: float | None = None, size: tuple[int, int] | None = None, on_grid: bool = False
 ) -> Trajectory:
     """Keeps the duration and the horizontal field of view. `on_grid` moves the cuts to 4n+1."""
     fps, size = fps or trajectory.fps, size or trajectory.size

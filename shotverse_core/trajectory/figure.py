@@ -9,7 +9,7 @@ from .stage import Posture
 
 HEIGHT = 1.75
 HEAD_HALF_HEIGHT = 0.115
-_SPINE, _NECK, _THIGH, _SHIN, _UPPER_ARM, _FOREARM, _HAND, _FOOT = 0.54, 0.145, 0.43, 0.42, 0.29, 0.25, 0.18, 0.19
+_SPINE, _NECK, _THIGH, _SHIN, _UPPER_ARM, _FOREARM, _HAND, _FOOT = (0.54, 0.145, 0.43, 0.42, 0.29, 0.25, 0.18, 0.19)
 
 JOINTS = (
     "pelvis", "neck", "head", "nose",

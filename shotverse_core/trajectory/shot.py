@@ -23,7 +23,7 @@ class Key(Record):
     aim: Point | None = None
     rotation: Quaternion | None = None
     roll: Degrees = 0.0  # clockwise as the operator sees it
-    lens: float = Field(35.0, ge=MIN_LENS, le=MAX_LENS)
+    lens: float = Field(default=35.0, ge=MIN_LENS, le=MAX_LENS)
     ease: Ease = "flow"
 
     @model_validator(mode="after")
@@ -59,13 +59,13 @@ class Shot(Record):
     frames: int = Field(ge=1, le=MAX_FRAMES)
     caption: str = ""
     direction: str = ""  # the camera in the script's exact form, when a script made it
-    take: int = Field(1, ge=1)
-    world: int = Field(0, ge=0)
+    take: int = Field(default=1, ge=1)
+    world: int = Field(default=0, ge=0)
     keys: tuple[Key, ...] = ()
     dense: DensePath | None = None
     subject: Name | None = None
     tracking: Literal["none", "aim", "carry"] = "none"
-    shake: float = Field(0.0, ge=0, le=10)  # 1 is an ordinary handheld camera
+    shake: float = Field(default=0.0, ge=0, le=10)  # 1 is an ordinary handheld camera
 
     @model_validator(mode="after")
     def _has_one_camera(self) -> "Shot":

@@ -46,6 +46,6 @@ class Subject(Prop):
 
 
 class Stage(Record):
-    subjects: tuple[Subject, ...] = Field((), max_length=MAX_SUBJECTS)
-    props: tuple[Prop, ...] = Field((), max_length=MAX_PROPS)
+    subjects: tuple[Subject, ...] = Field(default=(), max_length=MAX_SUBJECTS)
+    props: tuple[Prop, ...] = Field(default=(), max_length=MAX_PROPS)
     tile: Extent = 0.5  # side of the squares that texture the floor and the set

@@ -20,9 +20,9 @@ Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE)]
 
 class Trajectory(Record):
     caption: str = ""
-    fps: float = Field(16.0, ge=MIN_FPS, le=MAX_FPS)
+    fps: float = Field(default=16.0, ge=MIN_FPS, le=MAX_FPS)
     size: tuple[Side, Side] = (832, 480)  # width, height
-    stage: Stage = Field(default_factory=lambda: Stage())
+    stage: Stage = Field(default_factory=Stage)
     shots: tuple[Shot, ...] = Field(min_length=1, max_length=MAX_SHOTS)
 
     @model_validator(mode="after")

@@ -58,7 +58,8 @@ def test_the_embedding_drives_the_stock_sampler(server):
             "camera_conditions": ["rays", 0], "width": ["rays", 1], "height": ["rays", 2], "length": ["rays", 3],
         }),
         "render": ("KSampler", {
-            "model": ["probe", 0], "positive": ["wan", 0], "negative": ["wan", 1], "latent_image": ["wan", 2], "steps": 1,
+            "model": ["probe", 0], "positive": ["wan", 0], "negative": ["wan", 1], "latent_image": ["wan", 2],
+            "steps": 1,
         }),
         "decode": ("VAEDecode", {"samples": ["render", 0], "vae": ["vae", 0]}),
         "save": ("PreviewImage", {"images": ["decode", 0]}),

@@ -41,7 +41,11 @@ def test_an_image_too_large_for_memory_is_refused_before_drawing(server):
 
 @pytest.mark.parametrize(
     ("script", "words"),
-    [(" \n", "has no shots"), ("[0-5s] a man\n[3-8s] a dog", "before shot 1 is over"), ("Shot 1 (9 hours): a man", "past the limit")],
+    [
+        (" \n", "has no shots"),
+        ("[0-5s] a man\n[3-8s] a dog", "before shot 1 is over"),
+        ("Shot 1 (9 hours): a man", "past the limit"),
+    ],
 )
 def test_a_bad_script_gets_one_sentence(server, script, words):
     error = server.run(plan(script)).error

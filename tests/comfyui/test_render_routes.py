@@ -28,7 +28,8 @@ def test_each_route_gives_the_planned_frames_and_follows_the_camera(server, name
     # Shots are seeded by their caption, so the camera changes in an @camera line, and the noise does not.
     script = SCRIPT.replace(", {move}.", ".\n@camera two-shot; {move}")
     left, right = (
-        run(server, script.format(move=f"truck {side}"), name.split()[0], low, cast_take=0, **inputs) for side in ("left", "right")
+        run(server, script.format(move=f"truck {side}"), name.split()[0], low, cast_take=0, **inputs)
+        for side in ("left", "right")
     )
     assert f"Route: {route}," in left.report("render")
     a, b = left.frames("save").astype(int), right.frames("save").astype(int)

@@ -7,7 +7,12 @@ import requests
 from host.graphs import render
 from host.server import wait_until
 
-SHOTS = ["Two-shot of Anna and Ben.", "Close-up of Anna, static.", "Close-up of Ben, static.", "Wide shot of Ben, pan left."]
+SHOTS = [
+    "Two-shot of Anna and Ben.",
+    "Close-up of Anna, static.",
+    "Close-up of Ben, static.",
+    "Wide shot of Ben, pan left.",
+]
 
 
 @pytest.fixture
@@ -57,7 +62,7 @@ def test_adding_or_rewording_a_shot_leaves_the_others(server, scene):
 
 
 def with_lora(script, strength):
-    lora = "LoraLoaderModelOnly", {"model": ["unet", 0], "lora_name": "style.safetensors", "strength_model": strength}
+    lora = ("LoraLoaderModelOnly", {"model": ["unet", 0], "lora_name": "style.safetensors", "strength_model": strength})
     return render(script, extra={"lora": lora, "probe": ("Probe", {"model": ["lora", 0]})})
 
 

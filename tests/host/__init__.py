@@ -10,7 +10,6 @@ PACK = Path(__file__).resolve().parents[2]
 COMFYUI = Path(os.environ.get("COMFYUI_PATH", PACK / ".cache" / "ComfyUI"))
 
 
-
 def import_comfyui(cpu=True):
     if "comfy" in sys.modules:
         return

@@ -6,7 +6,9 @@ def plan(script, width=64, height=48, **inputs):
 
 
 def previz(script, plan_inputs=None, **inputs):
-    return plan(script, **plan_inputs or {}) | {"previz": ("ShotVerseRenderPreviz", {"trajectory": ["plan", 0], **inputs})}
+    return plan(script, **plan_inputs or {}) | {
+        "previz": ("ShotVerseRenderPreviz", {"trajectory": ["plan", 0], **inputs})
+    }
 
 
 def picture(colour, count=1):
@@ -22,7 +24,15 @@ def render(script, checkpoint="vace", low=None, extra=None, **inputs):
         "vae": ("VAELoader", {"vae_name": "vae.safetensors"}),
         "save": ("SaveVideo", {"video": ["render", 0], "format": "auto", "codec": "auto"}),
     }
-    own = {"trajectory": ["plan", 0], "model": ["probe", 0], "clip": ["clip", 0], "vae": ["vae", 0], "steps": 1, "cfg": 1, "sampler": "euler"}
+    own = {
+        "trajectory": ["plan", 0],
+        "model": ["probe", 0],
+        "clip": ["clip", 0],
+        "vae": ["vae", 0],
+        "steps": 1,
+        "cfg": 1,
+        "sampler": "euler",
+    }
     if low:
         graph["low"] = "UNETLoader", {"unet_name": f"{low}.safetensors"}
         graph["low_probe"] = "Probe", {"model": ["low", 0], "expert": 1}

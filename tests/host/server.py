@@ -92,7 +92,9 @@ class Server:
 
     def queue(self, graph):
         """`graph` maps ids to (class, inputs). Inputs left out take their defaults, as in the frontend."""
-        prompt = {id_: {"class_type": kind, "inputs": self._defaults(kind) | inputs} for id_, (kind, inputs) in graph.items()}
+        prompt = {
+            id_: {"class_type": kind, "inputs": self.defaults(kind) | inputs} for id_, (kind, inputs) in graph.items()
+        }
         (self.base / "forwards.jsonl").unlink(missing_ok=True)
         answer = requests.post(f"{self.url}/prompt", json={"prompt": prompt, "client_id": "test"}).json()
         assert "prompt_id" in answer and not answer["node_errors"], answer
@@ -105,7 +107,7 @@ class Server:
     def run(self, graph):
         return self.result(self.queue(graph))
 
-    def _defaults(self, kind):
+    def defaults(self, kind):
         defaults = {}
         for name, (type_, *rest) in self.nodes[kind]["input"]["required"].items():
             options = rest[0] if rest else {}

@@ -9,7 +9,13 @@ from safetensors.torch import save_file
 from host import PACK, import_comfyui
 
 TEXT_CONFIG = {"num_layers": 1, "d_ff": 16, "num_heads": 1, "vocab_size": 600}
-WRITER_CONFIG = {"num_hidden_layers": 1, "hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2, "num_key_value_heads": 1}
+WRITER_CONFIG = {
+    "num_hidden_layers": 3,
+    "hidden_size": 32,
+    "intermediate_size": 32,
+    "num_attention_heads": 2,
+    "num_key_value_heads": 1,
+}
 # The class in ComfyUI's Wan module, and what sets each published checkpoint apart.
 CHECKPOINTS = {
     "t2v": ("WanModel", {}),
@@ -82,9 +88,12 @@ def text_encoder_weights():
     config = json.loads((COMFYUI / "comfy/text_encoders/umt5_config_xxl.json").read_text()) | TEXT_CONFIG
     weights = random_weights(comfy.text_encoders.t5.T5(config, torch.float32, "cpu", comfy.ops.disable_weight_init), 0)
     vocabulary = io.BytesIO()
-    lines = [line for path in sorted((PACK / "docs/examples").glob("*.txt")) for line in path.read_text("utf-8").splitlines()]
+    lines = [
+        line for path in sorted((PACK / "docs/examples").glob("*.txt")) for line in path.read_text("utf-8").splitlines()
+    ]
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter([*lines, "[global caption] [per shot caption] [shot cut]"] * 2), model_writer=vocabulary, vocab_size=600,
+        sentence_iterator=iter([*lines, "[global caption] [per shot caption] [shot cut]"] * 2),
+        model_writer=vocabulary, vocab_size=600,
         hard_vocab_limit=False, byte_fallback=True, pad_id=0, eos_id=1, bos_id=2, unk_id=3, minloglevel=2,
     )  # fmt: skip
     weights["spiece_model"] = torch.frombuffer(bytearray(vocabulary.getvalue()), dtype=torch.uint8)
@@ -97,4 +106,9 @@ def writer_weights():
     import comfy.ops
     import comfy.text_encoders.llama
 
-    return random_weights(comfy.text_encoders.llama.Qwen3_4B(WRITER_CONFIG, torch.float32, "cpu", comfy.ops.disable_weight_init), 0)
+    model = comfy.text_encoders.llama.Qwen3_4B(WRITER_CONFIG, torch.float32, "cpu", comfy.ops.disable_weight_init)
+    weights = random_weights(model, 0)
+    # Whichever way the last state points, a stop token is likely, so answers are short.
+    embeddings, (stop, other_stop) = weights["model.embed_tokens.weight"], model.model.config.stop_tokens
+    embeddings[stop], embeddings[other_stop] = 5 * embeddings[stop], -5 * embeddings[stop]
+    return weights

@@ -12,7 +12,9 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE | re.MULTILINE)
 
 
-_ORDINAL = r"(?:\d{1,4}[a-d]?(?![a-z\d])|[一二三四五六七八九十]{1,3}|(?:one|two|three|four|five|six|seven|eight|nine|ten)\b)"
+_ORDINAL = (
+    r"(?:\d{1,4}[a-d]?(?![a-z\d])|[一二三四五六七八九十]{1,3}|(?:one|two|three|four|five|six|seven|eight|nine|ten)\b)"
+)
 _LINE = r"^[ #*>•_-]{0,8}"
 _LEADING_TIME = r"(?:[\[(]?\d[\d:.,s秒 ~—-]{1,24}[\])]?[ :*|-]{0,4})?"
 
@@ -27,7 +29,8 @@ _HEADINGS = {
     "numbered shots": _labelled("shot|cut|clip|panel|镜头|分镜|画面|镜|ショット|カット", "镜头|镜|画面"),
     "numbered scenes": _labelled("scene|beat|part|场景|シーン", "幕|场景|场|段"),
     "timecodes": _pattern(
-        rf"(?:{_LINE}|(?<=[.!?;\"]) ?)(?=[\[(] ?\d[\d:.,]* ?\w* ?(?:-|—|~|→|to|到|至)+>? ?\d[\d:.,]* ?(?:s|secs?|seconds|秒)? ?[\])]"
+        rf"(?:{_LINE}|(?<=[.!?;\"]) ?)"
+        r"(?=[\[(] ?\d[\d:.,]* ?\w{0,7} ?(?:-|—|~|→|to|到|至){1,2}>? ?\d[\d:.,]* ?(?:s|secs?|seconds|秒)? ?[\])]"
         rf"|{CLOCK} ?(?:-|—|~|→|to)|\d[\d.,]* ?(?:s|秒)? ?(?:-|—|~|→|to|到|至) ?\d[\d.,]* ?(?:s\b|sec|秒))"
     ),
     "start times": _pattern(rf"{_LINE}(?=[\[(]?{CLOCK}[\])]?(?: |:|$)(?![ap]\.?m))"),
@@ -45,14 +48,17 @@ _OWN_LENGTH = [
     _pattern(rf"(?<=[.,] ){LENGTH}\.?\s*\Z"),
 ]
 _CLOSING_LABEL = _pattern(
-    r"^[ #*]*(?:(?:overall|global|general|visual|technical) ?\w*|notes?|style|negative(?: prompt)?|风格\w*|整体\w*|备注|注意\w*|要求)[ *]*:"
+    r"^[ #*]*(?:(?:overall|global|general|visual|technical) ?\w*|notes?|style|negative(?: prompt)?"
+    r"|风格\w*|整体\w*|备注|注意\w*|要求)[ *]*:"
 )
-_STYLE_WORDS = _pattern(r"cinemat|realistic|\b[48]k\b|\bhdr\b|colou?r grad|film grain|quality|consistent|电影感|画质|写实")
+_STYLE_WORDS = _pattern(
+    r"cinemat|realistic|\b[48]k\b|\bhdr\b|colou?r grad|film grain|quality|consistent|电影感|画质|写实"
+)
 _SCENE_LINE = _pattern(r"^[ #*]*(?:scene|场景) ?\d+.*\s*\Z")
 
 
 def read_headed(text: str) -> Draft | None:
-    text = re.sub(r"[^\S\n]+", " ", text)
+    text = re.sub(r"[^\S\n]+", " ", text.replace("**", ""))
     form, headings = _headings(text)
     if not headings:
         return None

@@ -8,7 +8,9 @@ from ..draft import Draft, DraftShot
 from ..tokens import tokenise
 
 _SLUGLINE = re.compile(r"^[ \t]*(?:\d+\.? +)?(?:int\.?/ext|int|ext|i/e)[. ].*$", re.IGNORECASE | re.MULTILINE)
-_TRANSITION = re.compile(r"(?:fade (?:in|out|to black)|[\w ]{0,12}(?:cut|dissolve) to(?: black)?|the end)[:.]?", re.IGNORECASE)
+_TRANSITION = re.compile(
+    r"(?:fade (?:in|out|to black)|[\w ]{0,12}(?:cut|dissolve) to(?: black)?|the end)[:.]?", re.IGNORECASE
+)
 _CUE = re.compile(r"(?P<name>[^\W\d][\w'.]*(?: [\w'.]+){0,2}?)(?<!\.)(?: ?\([^)]*\))*:?")
 _WORDS_A_SECOND, _SHORTEST_SPEECH = 2.5, 2.0
 
@@ -32,7 +34,8 @@ def read_screenplay(text: str) -> Draft | None:
         else:
             shots.append(DraftShot(pending + " ".join(lines)))
         pending = ""
-    return Draft("screenplay", text[: first.end()], (*shots, *([DraftShot(pending)] if pending else [])))
+    scene = "\n".join(line for block in _blocks(text[: first.end()]) for line in block)
+    return Draft("screenplay", scene, (*shots, *([DraftShot(pending)] if pending else [])))
 
 
 def _blocks(text: str) -> list[list[str]]:
@@ -41,6 +44,6 @@ def _blocks(text: str) -> list[list[str]]:
 
 
 def _is_camera_heading(line: str) -> bool:
-    if len(line.split()) > 6 or line.endswith((".", "!", "?")):
+    if len(line.split()) > 10 or line.endswith((".", "!", "?")):
         return False
     return line.lower().startswith("angle on") or read_camera(line, tokenise(line)).directions != Directions()

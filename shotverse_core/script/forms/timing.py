@@ -10,7 +10,10 @@ SECONDS = r"(?:seconds?|secs?|s(?![a-z])|秒钟?)"
 CLOCK = r"\d{1,3}(?::\d{2}){1,2}(?:\.\d{1,3})?"
 _MOMENT = rf"(?:{CLOCK}|{NUMBER})"
 RANGE = rf"(?P<start>{_MOMENT}) ?{SECONDS}? ?(?:-+>?|—+|~|→|to|到|至) ?(?P<end>{_MOMENT}) ?(?P<unit>{SECONDS})?"
-LENGTH = rf"(?P<length>{NUMBER})[ -]?(?:(?P<frames>frames?|f(?![a-z])|帧)|(?P<minutes>minutes?|mins?|分钟)|(?P<hours>hours?|小时)|{SECONDS})"
+LENGTH = (
+    rf"(?P<length>{NUMBER})[ -]?"
+    rf"(?:(?P<frames>frames?|f(?![a-z])|帧)|(?P<minutes>minutes?|mins?|分钟)|(?P<hours>hours?|小时)|{SECONDS})"
+)
 
 _TOTALS = [
     re.compile(pattern, re.IGNORECASE)

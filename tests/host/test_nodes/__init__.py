@@ -49,7 +49,9 @@ class TinyClipVision:
     def load(self):
         def encode_image(image, crop):
             output = comfy.clip_vision.Output()
-            output.penultimate_hidden_states = comfy.utils.common_upscale(image.movedim(-1, 1), 1280, 257, "area", "disabled").mean(1)
+            output.penultimate_hidden_states = comfy.utils.common_upscale(
+                image.movedim(-1, 1), 1280, 257, "area", "disabled"
+            ).mean(1)
             return output
 
         return (SimpleNamespace(encode_image=encode_image, patcher=SimpleNamespace(model=torch.nn.Identity())),)
