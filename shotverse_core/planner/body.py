@@ -88,7 +88,7 @@ def seat(rider: Body, mount: Body, others: list[Body]) -> np.ndarray:
     width, height, depth = mount.role.size
     place = sum(body.mount is mount and body is not rider for body in others)
     if mount.role.form == "seat" or mount.role.form == "car":
-        sideways = 0.22 * width * (-1) ** place if width > 1 else 0
+        sideways = -0.22 * width * (-1) ** place if width > 1 else 0
         own = [sideways, 0 if mount.role.form == "seat" else 0.08 * height, -0.08 * depth - 0.9 * (place // 2)]
     else:
         saddle = {"animal": 0.74, "bike": 0.72, "boat": 0.26}.get(mount.role.form, 0.5) * height

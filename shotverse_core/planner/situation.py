@@ -12,7 +12,7 @@ from .line import Line, Lines
 from .obstacles import Boxes
 
 LEAVES_SUBJECT = ("pan", "tilt", "truck", "pedestal")
-_SHORT_WALK = 1.3  # metres: a few steps to a seat are never cut short
+_SHORT_WALK = 2.0  # metres: a few steps to a seat are never cut short
 
 
 class Situation:

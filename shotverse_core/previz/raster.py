@@ -31,28 +31,37 @@ class Surface(NamedTuple):
     materials: np.ndarray  # (height, width) uint8
 
 
-def rasterise(solids: Solids, c2w: np.ndarray, K: np.ndarray, size: tuple[int, int]) -> Surface:
-    width, height = size
+def rasterise(
+    solids: Solids, c2w: np.ndarray, K: np.ndarray, size: tuple[int, int], over: Surface | None = None
+) -> Surface:
+    """Draw on the bare floor, or on a copy of `over`."""
     rays, eye = pixel_rays(c2w, K), c2w[:3, 3]
-    nearness = np.zeros((height, width), np.float32)
-    if eye[1] > 0:
-        np.maximum(across(-rays[1] / eye[1], size), nearness, out=nearness)
-    surface = Surface(nearness, (nearness > 0).view(np.uint8) * np.uint8(FLOOR))
+    if over is None:
+        nearness = np.zeros(size[::-1], np.float32)
+        if eye[1] > 0:
+            np.maximum(across(-rays[1] / eye[1], size), nearness, out=nearness)
+        surface = Surface(nearness, (nearness > 0).view(np.uint8) * np.uint8(FLOOR))
+    else:
+        surface = Surface(over.nearness.copy(), over.materials.copy())
 
-    boxes = _screen_boxes(solids.moved(K @ c2w[:3, :3].T, -K @ c2w[:3, :3].T @ eye), size)
+    boxes, depths = _screen_boxes(solids.moved(K @ c2w[:3, :3].T, -K @ c2w[:3, :3].T @ eye), size)
     seen = np.flatnonzero((boxes[:, 2] > boxes[:, 0]) & (boxes[:, 3] > boxes[:, 1]))
-    solids, boxes = solids.chosen(seen), boxes[seen]
+    seen = seen[np.argsort(depths[seen], kind="stable")]
+    solids, boxes, nearest_corners = solids.chosen(seen), boxes[seen], (1 / depths[seen]).tolist()
     to_unit = np.linalg.inv(solids.axes)
     origins = np.einsum("nij,nj->ni", to_unit, eye - solids.centres)
     directions = to_unit @ rays
     # Pixels count from each rectangle's corner: float32 would lose small, far solids otherwise.
     directions[:, :, 2] += np.einsum("nij,nj->ni", directions[:, :, :2], boxes[:, :2])
+    kinds = solids.kinds.tolist()
     ramp = np.arange(max(size), dtype=np.float32)
     with np.errstate(invalid="ignore"):
         for i, (left, top, right, bottom) in enumerate(boxes.tolist()):
             u, v = ramp[: right - left], ramp[: bottom - top, None]
             nearest = surface.nearness[top:bottom, left:right]
-            entry, exit_ = _crossing(Kind(solids.kinds[i]), origins[i], directions[i], u, v, nearest)
+            if nearest.min() >= nearest_corners[i]:
+                continue  # wholly behind what is drawn already
+            entry, exit_ = _crossing(kinds[i], origins[i], directions[i], u, v, nearest)
             if entry is not None:
                 hit = entry > exit_
                 np.copyto(nearest, entry, where=hit)
@@ -103,14 +112,19 @@ def _crossing(
     return entry, exit_
 
 
-def _screen_boxes(solids: Solids, size: tuple[int, int]) -> np.ndarray:
-    """Left, top, right, bottom of solids given in homogeneous pixels, cut off at the near plane."""
+def _screen_boxes(solids: Solids, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+    """Left, top, right, bottom and least depth of solids given in homogeneous pixels, cut off at the near plane."""
     corners = _CORNERS @ solids.axes.transpose(0, 2, 1) + solids.centres[:, None]
-    start, end = corners[:, _EDGES[:, 0]], corners[:, _EDGES[:, 1]]
+    depths = corners[..., 2]
     with np.errstate(divide="ignore", invalid="ignore"):
+        pixels = corners[..., :2] / corners[..., 2:]
+        low, high = pixels.min(1), pixels.max(1)
+        cut = np.flatnonzero(depths.min(1) < _NEAR)
+        start, end = corners[cut][:, _EDGES[:, 0]], corners[cut][:, _EDGES[:, 1]]
         share = (_NEAR - start[..., 2]) / (end[..., 2] - start[..., 2])
-        points = np.concatenate([corners, start + share[..., None] * (end - start)], axis=1)
-        pixels = points[..., :2] / points[..., 2:]
-    real = np.concatenate([corners[..., 2] >= _NEAR, (share > 0) & (share < 1)], axis=1)[..., None]
-    low, high = np.where(real, pixels, np.inf).min(1), np.where(real, pixels, -np.inf).max(1)
-    return np.concatenate([np.floor(low.clip(0, size)), np.ceil(high.clip(0, size))], axis=1).astype(int)
+        pixels = np.concatenate([pixels[cut], (start + share[..., None] * (end - start))[..., :2] / _NEAR], axis=1)
+    real = np.concatenate([depths[cut] >= _NEAR, (share > 0) & (share < 1)], axis=1)[..., None]
+    low[cut], high[cut] = np.where(real, pixels, np.inf).min(1), np.where(real, pixels, -np.inf).max(1)
+    # A pixel is drawn when its centre is covered.
+    edges = np.concatenate([low.clip(0, size), high.clip(0, size)], axis=1)
+    return np.round(edges).astype(int), np.maximum(depths.min(1), _NEAR)

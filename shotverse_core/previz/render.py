@@ -1,5 +1,6 @@
 """One pass of a trajectory, a frame at a time."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Iterator
@@ -52,7 +53,7 @@ def _pictures(trajectory: Trajectory, pass_name: str, shots: range) -> Iterator[
         for index in shots:
             painter = _Painter(Scene(trajectory, index), pass_name)
             for frame in range(trajectory.shots[index].frames):
-                waiting.append(pool.submit(painter.paint, frame))
+                waiting.append(waiting[-1] if painter.scene.repeats(frame) else pool.submit(painter.paint, frame))
                 if len(waiting) > 2 * workers:
                     yield waiting.popleft().result()
         while waiting:
@@ -67,18 +68,20 @@ class _Painter:
 
     def paint(self, frame: int) -> Picture:
         scene = self.scene
-        surface = scene.surface(frame)
+        surface = scene.surface(frame, people=self.pass_name != "depth+pose")
         if self.pass_name == "shaded":
             pixels = shaded(surface, scene, frame)
         elif self.pass_name == "normals":
             pixels = normal_map(surface, scene.K[frame])
-        elif self.pass_name == "depth":
-            pixels = self._depth(surface)
         elif self.pass_name == "pose":
-            pixels = draw_skeletons(np.zeros((*surface.nearness.shape, 3), np.uint8), surface, scene, frame)
+            pixels = np.zeros((*surface.nearness.shape, 3), np.uint8)
         else:
-            empty = scene.surface(frame, people=False) if scene.people else surface
-            pixels = draw_skeletons(self._depth(empty), surface, scene, frame)
+            pixels = self._depth(surface)
+        if self.pass_name == "depth+pose":
+            surface = scene.with_people(surface, frame)
+        if self.pass_name.endswith("pose"):
+            draw_skeletons(pixels, surface, scene, frame)
+        pixels.flags.writeable = False  # a still frame is given out many times
         return Picture(pixels, surface.materials, scene.is_actor)
 
     def _depth(self, surface: Surface) -> np.ndarray:
@@ -88,8 +91,11 @@ class _Painter:
 
     def _nearness_range(self) -> tuple[float, float]:
         """One range for the whole shot: stretching each frame by itself is what makes depth flicker."""
-        samples = [surface.nearness for surface in self.scene.thumbnails()]
-        far = min(float(sample.min()) for sample in samples)
-        near = max(float(np.quantile(sample, 0.998)) for sample in samples)
+        casts = (True, False) if self.pass_name == "depth+pose" and self.scene.people else (True,)
+        samples = [[surface.nearness for surface in self.scene.thumbnails(people=people)] for people in casts]
+        far = min(float(sample.min()) for sample in samples[-1])
+        # Without its people the set is stretched only halfway, so that it is legible and still behind them.
+        nears = [max(float(np.quantile(sample, 0.998)) for sample in shot) for shot in samples]
+        near = math.sqrt(nears[0] * nears[-1])
         # A flat wall, square to the lens, has no range to stretch.
         return min(far, 0.8 * near), max(near, 1e-6)

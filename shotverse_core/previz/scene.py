@@ -1,6 +1,7 @@
 """The stage as solids, frame by frame through one shot."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -40,23 +41,32 @@ class Scene:
         low, high = self.c2w[:, :3, 3].min(0) - reach, self.c2w[:, :3, 3].max(0) + reach
         self._set = joined([_prop_solids(prop) for prop in trajectory.stage.props if _within(prop, low, high)])
 
-    def solids(self, frame: int, *, people: bool = True) -> Solids:
-        subjects = [
-            _painted(_subject_solids(motion, frame), materials.of_subject(index))
-            for index, motion in enumerate(self.motions)
-            if people or index not in self.people
-        ]
-        return joined([self._set, *subjects])
+    def solids(self, frame: int) -> Solids:
+        return joined([self._set, self._subjects(frame, range(len(self.motions)))])
 
     def surface(self, frame: int, *, people: bool = True, scale: float = 1.0) -> Surface:
         width, height = (max(round(side * scale), 1) for side in self.size)
-        K = self.K[frame] * [[scale], [scale], [1]]
-        return rasterise(self.solids(frame, people=people), self.c2w[frame], K, (width, height))
+        shown = [i for i in range(len(self.motions)) if people or i not in self.people]
+        solids = joined([self._set, self._subjects(frame, shown)])
+        return rasterise(solids, self.c2w[frame], self.K[frame] * [[scale], [scale], [1]], (width, height))
 
-    def thumbnails(self) -> list[Surface]:
+    def with_people(self, empty: Surface, frame: int) -> Surface:
+        return rasterise(self._subjects(frame, self.people), self.c2w[frame], self.K[frame], self.size, over=empty)
+
+    def repeats(self, frame: int) -> bool:
+        """Whether nothing has moved since the frame before."""
+        tracks = [self.c2w, self.K]
+        for motion in self.motions:
+            tracks += [motion.positions, motion.facings, motion.angles, motion.strides]
+        return frame > 0 and all(np.array_equal(track[frame], track[frame - 1]) for track in tracks)
+
+    def _subjects(self, frame: int, indices: Iterable[int]) -> Solids:
+        return joined([_painted(_subject_solids(self.motions[i], frame), materials.of_subject(i)) for i in indices])
+
+    def thumbnails(self, *, people: bool = True) -> list[Surface]:
         """Small surfaces of evenly spread frames, for measuring the shot."""
         frames = np.linspace(0, len(self.c2w) - 1, min(_THUMBNAILS, len(self.c2w))).round().astype(int)
-        return [self.surface(frame, scale=min(_THUMBNAIL_SIDE / max(self.size), 1)) for frame in frames]
+        return [self.surface(frame, people=people, scale=min(_THUMBNAIL_SIDE / max(self.size), 1)) for frame in frames]
 
 
 def _within(prop: Prop, low: np.ndarray, high: np.ndarray) -> bool:

@@ -15,8 +15,8 @@ _TEXELS_A_TILE, _TEXTURE_SIDE, _BLOCK_TILES = 16, 1024, 8
 _SKY = tuple(float(channel) for channel in materials.PALETTE[materials.SKY, 0])
 
 
-def camera_normals(nearness: np.ndarray, K: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Outward normals (height, width, 3) in camera axes, and the metres of surface that a pixel spans."""
+def camera_normals(nearness: np.ndarray, K: np.ndarray) -> tuple[list[np.ndarray], np.ndarray]:
+    """The three components of outward normals in camera axes, and the metres of surface that a pixel spans."""
     height, width = nearness.shape
     du, dv = _slope(nearness, 1), _slope(nearness, 0)
     z = du * (np.arange(width, dtype=np.float32) + np.float32(0.5 - K[0, 2]))
@@ -27,14 +27,16 @@ def camera_normals(nearness: np.ndarray, K: np.ndarray) -> tuple[np.ndarray, np.
     length: np.ndarray = cv2.magnitude(cv2.magnitude(du, dv), z)
     length += np.float32(1e-12)
     span = length / (nearness * nearness * np.float32(K[0, 0]) + np.float32(1e-12))
-    return cv2.merge([du / length, dv / length, z / length]), span
+    return [du / length, dv / length, z / length], span
 
 
 def normal_map(surface: Surface, K: np.ndarray) -> np.ndarray:
     """Red is right, green up and blue towards the camera. The sky faces the camera."""
-    normals, _ = camera_normals(surface.nearness, K)
-    normals[surface.materials == materials.SKY] = (0, 0, -1)
-    return cv2.convertScaleAbs(cv2.transform(normals, 127.5 * np.c_[np.diag([1, -1, -1]), np.ones(3)]))
+    (x, y, z), _ = camera_normals(surface.nearness, K)
+    sky = surface.materials == materials.SKY
+    x[sky], y[sky], z[sky] = 0, 0, -1
+    channels = [cv2.convertScaleAbs(n, alpha=scale, beta=127.5) for n, scale in ((x, 127.5), (y, -127.5), (z, -127.5))]
+    return cv2.merge(channels)
 
 
 def shaded(surface: Surface, scene: Scene, frame: int) -> np.ndarray:
@@ -42,8 +44,9 @@ def shaded(surface: Surface, scene: Scene, frame: int) -> np.ndarray:
     normals, span = camera_normals(surface.nearness, K)
     rotation = c2w[:3, :3]
     # A key light fixed in the world shows a camera move; a fill from the lens keeps every face readable.
-    light = 0.30 * _KEY_LIGHT @ rotation + [0, 0, -0.2]
-    nx, ny, nz, brightness = cv2.split(cv2.transform(normals, np.r_[np.c_[rotation, np.zeros(3)], [[*light, 0.66]]]))
+    light = (0.30 * _KEY_LIGHT @ rotation + [0, 0, -0.2]).tolist()
+    brightness = normals[0] * light[0] + normals[1] * light[1] + normals[2] * light[2] + 0.66
+    nx, ny, nz = (normals[0] * a + normals[1] * b + normals[2] * c for a, b, c in rotation.tolist())
 
     depth = 1 / (surface.nearness + np.float32(1e-7))
     rays = pixel_rays(c2w, K)
@@ -66,13 +69,16 @@ def shaded(surface: Surface, scene: Scene, frame: int) -> np.ndarray:
 
 def _slope(nearness: np.ndarray, axis: int) -> np.ndarray:
     """The gentler of the two one-sided differences, which never reaches across an outline."""
-    kernel = np.array([[0, -1, 1]] if axis else [[0], [-1], [1]], np.float32)
-    ahead = cv2.filter2D(nearness, -1, kernel)
-    behind = np.roll(ahead, 1, axis)
-    # The first and last pixels have one neighbour only.
-    first, last = (np.s_[:, 0], np.s_[:, -1]) if axis else (np.s_[0], np.s_[-1])
-    behind[first], ahead[last] = ahead[first], behind[last]
-    return cv2.copyTo(behind, (np.abs(behind) < np.abs(ahead)).view(np.uint8), ahead)
+    # On the flattened picture a neighbour is a fixed step away, and every operation runs over plain memory.
+    flat, step = nearness.reshape(-1), 1 if axis else nearness.shape[1]
+    differences = np.full(flat.size + step, np.inf, np.float32)
+    np.subtract(flat[step:], flat[:-step], out=differences[step:-step])
+    if axis:
+        differences[:: nearness.shape[1]] = np.inf  # a row's end is no neighbour of the next row's start
+    sizes = np.abs(differences)
+    gentler = (sizes[:-step] < sizes[step:]).view(np.uint8).reshape(nearness.shape)
+    ahead = differences[step:].reshape(nearness.shape).copy()
+    return cv2.copyTo(differences[:-step].reshape(nearness.shape), gentler, ahead)
 
 
 def _tiles(point: tuple[np.ndarray, ...], normal: tuple[np.ndarray, ...], span: np.ndarray, tile: float) -> np.ndarray:

@@ -29,7 +29,7 @@ _COLOURS = np.round([colorsys.hsv_to_rgb(step / 18, 1, 255) for step in range(18
 _LIMB_DIMMING = 0.6
 
 
-def draw_skeletons(canvas: np.ndarray, surface: Surface, scene: Scene, frame: int) -> np.ndarray:
+def draw_skeletons(canvas: np.ndarray, surface: Surface, scene: Scene, frame: int) -> None:
     """Draw on `canvas`, far people first, leaving out the points that a pose detector could not see."""
     c2w, K = scene.c2w[frame], scene.K[frame]
     thickness = max(round(4 * min(scene.size) / 512), 1)
@@ -50,7 +50,6 @@ def draw_skeletons(canvas: np.ndarray, surface: Surface, scene: Scene, frame: in
                 cv2.ellipse(canvas, shape, (colour * _LIMB_DIMMING).tolist(), cv2.FILLED)
         for colour, pixel in zip(_COLOURS[seen], pixels[seen].astype(int).tolist(), strict=True):
             cv2.circle(canvas, pixel, thickness, colour.tolist(), cv2.FILLED)
-    return canvas
 
 
 def _hidden(pixels: np.ndarray, depths: np.ndarray, surface: Surface, own: int) -> np.ndarray:

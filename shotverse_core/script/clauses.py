@@ -79,7 +79,9 @@ class Clauses:
         inflected = token.tags[tag].inflected or token.is_cjk
         infinitive = self.tokens[i - 1].has("to")
         if self.agent == "camera" and not self.shadowed:
-            return self.direct or not inflected or lead is None or bool(lead.tags)
+            following = self.tokens[i + 1]
+            adjective = token.text.endswith("ing") and not directed and (following.has("noun") or _looks_plural(following))
+            return self.direct or not inflected or (not adjective and (lead is None or bool(lead.tags)))
         if self.agent == "camera" and infinitive:
             return token.value(tag) == "follow"
         beside = (lead, self.tokens[i + 1])
