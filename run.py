@@ -93,7 +93,7 @@ def check_types() -> None:
     with tempfile.TemporaryDirectory() as folder:
         pack = Path(folder) / "pack"
         pack.mkdir()
-        for source in ("__init__.py", "run.py", "nodes", "shotverse_core"):
+        for source in ("__init__.py", "run.py", "nodes", "shotverse_core", "training"):
             (shutil.copytree if (ROOT / source).is_dir() else shutil.copy)(ROOT / source, pack / source)
         settings = ("--config-file", ROOT / "pyproject.toml", "--cache-dir", CACHE / "mypy")
         if subprocess.run([PYTHON, "-m", "mypy", *settings, "pack"], cwd=folder).returncode:

@@ -51,7 +51,9 @@ def long_script(shots):
     rng, lines = random.Random(shots), []
     while len(lines) < shots:
         lines += re.findall(r"\ds\): (.*)", re.sub("Chloe|Priya", "Anna", re.sub("Omar|Hugo", "Ben", generate(rng)[0])))
-    return "\n".join(["Anna and Ben stand in a city street.", *(f"Shot {n}: {s}" for n, s in enumerate(lines[:shots], 1))])
+    return "\n".join(
+        ["Anna and Ben stand in a city street.", *(f"Shot {n}: {s}" for n, s in enumerate(lines[:shots], 1))]
+    )
 
 
 def command(folder, script, *arguments):

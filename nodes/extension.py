@@ -1,11 +1,16 @@
 from comfy_api.latest import ComfyExtension, io
 
+from .apply_controller import ApplyController
 from .camera_embedding import CameraEmbedding
+from .load_adapter import LoadAdapter, register_folder
 from .plan_trajectory import PlanTrajectory
 from .render_multi_shot import RenderMultiShot
 from .render_previz import RenderPreviz
 
 
 class ShotVerseExtension(ComfyExtension):
+    async def on_load(self) -> None:
+        register_folder()
+
     async def get_node_list(self) -> list[type[io.ComfyNode]]:
-        return [PlanTrajectory, RenderPreviz, RenderMultiShot, CameraEmbedding]
+        return [PlanTrajectory, RenderPreviz, RenderMultiShot, CameraEmbedding, LoadAdapter, ApplyController]

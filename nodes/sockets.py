@@ -20,6 +20,13 @@ def seed_input(tooltip: str) -> Any:
     return io.Int.Input("seed", default=0, min=0, max=2**53 - 1, control_after_generate=fixed, tooltip=tooltip)
 
 
+def negative_input() -> Any:
+    tooltip = "What no shot should show. Left empty, it is the negative prompt that Wan ships with."
+    return io.String.Input(
+        "negative", default="", multiline=True, dynamic_prompts=False, advanced=True, tooltip=tooltip
+    )
+
+
 def shot_index(trajectory: Trajectory, number: int) -> int:
     """Artists count shots from 1."""
     if not 1 <= number <= len(trajectory.shots):

@@ -1,7 +1,7 @@
 // Shows a node's report on the node itself, as plain text.
 const { app } = window.comfyAPI.app;
 
-const REPORTING_NODES = ["ShotVersePlanTrajectory", "ShotVerseRenderMultiShot"];
+const REPORTING_NODES = ["ShotVersePlanTrajectory", "ShotVerseRenderMultiShot", "ShotVerseApplyController"];
 
 /** @param {ComfyNode} node */
 function addReport(node) {

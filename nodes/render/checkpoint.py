@@ -23,6 +23,11 @@ class Checkpoint:
         return self.is_wan_22 and self.latent_channels == 16
 
     @property
+    def token_pixels(self) -> int:
+        """The side of the square that one token covers: two latent pixels of the Wan 2.1 or the 2.2 VAE."""
+        return 16 if self.latent_channels == 16 else 32
+
+    @property
     def expert_boundary(self) -> float:
         """Wan 2.2 switches experts at 0.9 in the models built on its I2V, and at 0.875 in those on its T2V."""
         return 0.9 if self.route in ("Fun Control", "Fun Camera") else 0.875
@@ -50,7 +55,7 @@ def recognise(model: Any, socket: str) -> Checkpoint:
     return Checkpoint(route, latent, extra % latent == _MASK_CHANNELS, takes_reference, kind in ("i2v", "camera"))
 
 
-def check_companions(checkpoint: Checkpoint, low_noise_model: Any, clip: Any, vae: Any) -> None:
+def check_companions(checkpoint: Checkpoint, low_noise_model: Any, clip: Any, vae: Any = None) -> None:
     if low_noise_model is None and checkpoint.has_two_experts:
         raise ShotVerseError(
             f"Wan 2.2 {checkpoint.route} comes as two experts; connect the low-noise one to low_noise_model."
@@ -61,6 +66,6 @@ def check_companions(checkpoint: Checkpoint, low_noise_model: Any, clip: Any, va
         )
     if getattr(clip.tokenizer, "clip_name", None) != "umt5xxl":
         raise ShotVerseError("The CLIP is not Wan's; load umt5_xxl with the type set to wan.")
-    if (vae.latent_channels, vae.latent_dim) != (checkpoint.latent_channels, 3):
+    if vae is not None and (vae.latent_channels, vae.latent_dim) != (checkpoint.latent_channels, 3):
         wanted = "wan_2.1_vae" if checkpoint.latent_channels == 16 else "wan2.2_vae"
         raise ShotVerseError(f"The VAE does not fit this checkpoint; load {wanted}.")

@@ -28,10 +28,12 @@ def identity(prompt: Any, node_id: str, loaded: dict[str, Any]) -> str:
     inputs = prompt.get_node(node_id)["inputs"]
     parts = []
     for name, value in loaded.items():
+        if value is None:
+            continue
         walk = _Walk(prompt)
         parts.append((name, walk.value(inputs[name])))
-        weights = getattr(value, "patcher", value).model
-        known = _first_stamps.setdefault(weights, {})
+        holder = getattr(value, "patcher", value)
+        known = _first_stamps.setdefault(getattr(holder, "model", holder), {})
         for path, stamp in walk.stamps.items():
             if known.setdefault(path, stamp) != stamp:
                 raise UnknownIdentityError(f"{Path(path).name} changed while it was loaded")

@@ -49,10 +49,6 @@ def assign_references(
         raise ShotVerseError(
             f"reference_names has {wanted[-1]!r:.60} but no image for it; connect one or remove the name."
         )
-    if pictures and not checkpoint.takes_reference:
-        raise ShotVerseError(
-            f"This {checkpoint.route} checkpoint cannot take {pictures[0].name}; disconnect it or load Wan VACE."
-        )
     ids = [subject.id for subject in trajectory.stage.subjects]
     seen = [presence(trajectory, index).max(0) > 0 for index in range(len(trajectory.shots))] if any(wanted) else []
     shots: list[list[Picture]] = [[] for _ in trajectory.shots]

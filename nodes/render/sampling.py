@@ -11,6 +11,15 @@ import numpy as np
 import torch
 
 from ...shotverse_core import ShotVerseError
+from .checkpoint import Checkpoint
+
+AUTO = "auto"
+# The negative prompt that Wan's models ship with (Alibaba's Wan team, Apache-2.0), which HoloCine keeps.
+WAN_NEGATIVE = (
+    "色调艳丽，过曝，静态，细节模糊不清，字幕，风格，作品，画作，画面，静止，整体发灰，最差质量，低质量，"
+    "JPEG压缩残留，丑陋的，残缺的，多余的手指，画得不好的手部，画得不好的脸部，畸形的，毁容的，"
+    "形态畸形的肢体，手指融合，静止不动的画面，杂乱的背景，三条腿，背景人很多，倒着走"
+)
 
 
 @dataclass(frozen=True)
@@ -20,7 +29,16 @@ class Sampling:
     sampler: str
     scheduler: str
     boundary: float  # the high-noise expert works while sigma is at least this
-    low_noise_cfg: float | None = None  # where it differs from cfg
+    low_noise_cfg: float
+
+    @classmethod
+    def of(cls, checkpoint: Checkpoint, steps: int, cfg: float, sampler: str, scheduler: str, fast: bool) -> "Sampling":
+        """Steps of 0 and the sampler "auto" take the route's own: for one pass, HoloCine's exact schedule."""
+        usual_steps, usual_sampler = 20, "uni_pc"
+        if checkpoint.route == "text":
+            usual_steps, usual_sampler = (30, "uni_pc") if fast else (50, "euler")
+        sampler = usual_sampler if sampler == AUTO else sampler
+        return cls(steps or usual_steps, cfg, sampler, scheduler, checkpoint.expert_boundary, 1.0 if fast else cfg)
 
 
 @dataclass(frozen=True)
@@ -64,15 +82,16 @@ def stages(models: list[Any], settings: Sampling) -> list[tuple[Any, torch.Tenso
         raise ShotVerseError(
             f"With {settings.steps} steps the low-noise expert would never run; use more steps or a lower shift."
         )
-    low_cfg = settings.cfg if settings.low_noise_cfg is None else settings.low_noise_cfg
+    low_cfg = settings.low_noise_cfg
     if (len(models) == 1 and low_cfg == settings.cfg) or switch == len(schedule) - 1:
         return [(model, schedule, settings.cfg)]
     return [(model, schedule[: switch + 1], settings.cfg), (models[-1], schedule[switch:], low_cfg)]
 
 
-def sample(models: list[Any], job: Conditioned, seed: int, settings: Sampling, progress: Progress) -> torch.Tensor:
-    latent, noise = job.latent, comfy.sample.prepare_noise(job.latent, seed)
-    sampler = comfy.samplers.sampler_object(settings.sampler)
+def sample(
+    models: list[Any], job: Conditioned, noise: torch.Tensor, seed: int, settings: Sampling, progress: Progress
+) -> torch.Tensor:
+    latent, sampler = job.latent, comfy.samplers.sampler_object(settings.sampler)
     for number, (model, sigmas, cfg) in enumerate(stages(models, settings)):
         latent = comfy.sample.sample_custom(
             # uni_pc overwrites the last sigma that it is given, which the next expert starts from.

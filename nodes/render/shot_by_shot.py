@@ -2,12 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import comfy.model_management
+import comfy.sample
 import numpy as np
 
 from ...shotverse_core import Trajectory
@@ -16,31 +16,13 @@ from ...shotverse_core.controller.windows import split_into_windows
 from ...shotverse_core.previz import render
 from ...shotverse_core.store import Store, digest
 from ...shotverse_core.video import holds_frames, read_video, write_video
-from .checkpoint import Checkpoint
 from .conditioning import Guide, condition
 from .references import CastMemory, Picture
-from .sampling import Progress, Sampling, decode, encode, sample
+from .sampling import Progress, decode, encode, sample
+from .studio import Studio
 
 _VACE_OVERLAP = 9  # frames, enough to carry motion over; the Fun models continue from a single frame
 _PROMPTS_AT_ONCE = 8
-
-
-@dataclass(frozen=True)
-class Studio:
-    """The models and settings that all shots share. `look` is a digest of them."""
-
-    checkpoint: Checkpoint
-    models: list[Any]
-    clip: Any
-    vae: Any
-    clip_vision: Any
-    sampling: Sampling
-    negative: str
-    seed: int
-    control: str
-    strength: float
-    window: int
-    look: str
 
 
 class ShotByShot:
@@ -119,7 +101,8 @@ class ShotByShot:
             self._encoded = {text: self._encoded.get(text) or encode(studio.clip, text) for text in texts}
         positive, negative = self._encoded[self.prompts[index]], self._encoded[studio.negative]
         job = condition(studio.checkpoint, guide, positive, negative, studio.vae, studio.clip_vision)
-        return decode(studio.vae, sample(studio.models, job, seed, studio.sampling, self.progress))
+        noise = comfy.sample.prepare_noise(job.latent, seed)
+        return decode(studio.vae, sample(studio.models, job, noise, seed, studio.sampling, self.progress))
 
 
 def frames_of(files: list[Path]) -> Iterator[np.ndarray]:

@@ -87,7 +87,9 @@ def _tiles(point: tuple[np.ndarray, ...], normal: tuple[np.ndarray, ...], span: 
     level = (ny > 0.7).view(np.uint8)
     side = ((nx > nz * 1.1) & (ny <= 0.7)).view(np.uint8)
     maps = []
-    for metres in map(np.asarray, (cv2.copyTo(z, side, x), cv2.copyTo(z, level, y))):
+    cv2.copyTo(z, side, x)
+    cv2.copyTo(z, level, y)
+    for metres in (x, y):
         metres *= np.float32(_TEXELS_A_TILE / tile / _TEXTURE_SIDE)
         metres -= np.floor(metres)
         metres *= np.float32(_TEXTURE_SIDE - 1)

@@ -80,7 +80,9 @@ class Clauses:
         infinitive = self.tokens[i - 1].has("to")
         if self.agent == "camera" and not self.shadowed:
             following = self.tokens[i + 1]
-            adjective = token.text.endswith("ing") and not directed and (following.has("noun") or _looks_plural(following))
+            adjective = (
+                token.text.endswith("ing") and not directed and (following.has("noun") or _looks_plural(following))
+            )
             return self.direct or not inflected or (not adjective and (lead is None or bool(lead.tags)))
         if self.agent == "camera" and infinitive:
             return token.value(tag) == "follow"

@@ -12,12 +12,15 @@ def covering(frames: int) -> int:
 
 
 def snap_lengths(lengths: Sequence[float]) -> list[int]:
-    """Shot lengths whose cuts and total fall on 4n+1, each cut as near as it can be to where it was."""
+    """Shot lengths whose cuts and total fall on 4n+1, each cut as near as it can be to where it was.
+
+    Ties go to even, as in HoloCine.
+    """
     steps = [0]
     for end in accumulate(lengths):
-        steps.append(max(int((end - 1) / STRIDE + 0.5), steps[-1] + 1))
+        steps.append(max(round((end - 1) / STRIDE), steps[-1] + 1))
     # Very short shots push later cuts on; take that back from longer shots, so that the total holds.
-    steps[-1] = max(int((sum(lengths) - 1) / STRIDE + 0.5), len(lengths))
+    steps[-1] = max(round((sum(lengths) - 1) / STRIDE), len(lengths))
     for i in range(len(steps) - 2, 0, -1):
         steps[i] = min(steps[i], steps[i + 1] - 1)
     return [STRIDE * (steps[i + 1] - steps[i]) + (i == 0) for i in range(len(lengths))]

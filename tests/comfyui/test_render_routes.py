@@ -96,7 +96,7 @@ REFUSALS = {
     "too few start images": ({"checkpoint": "camera_21", "starts": 1, **STARTS}, "shot 2 has none"),
     "too many start images": ({"checkpoint": "camera_21", "starts": 3, **STARTS}, "image 3 of start_image_1"),
     "start image on VACE": (STARTS, "image 1 of start_image_1"),
-    "reference on Fun Camera": ({"checkpoint": "camera_21", **STARTS, **RED}, "cannot take reference_1"),
+    "reference on Fun Camera": ({"checkpoint": "camera_21", **STARTS, **RED}, "cannot use reference_1"),
     "two references on Fun Control": (
         {"checkpoint": "control_22", "low": "control_22_low", **RED, "references.reference_2": ["green", 0]},
         "cannot use reference_2",
@@ -106,8 +106,8 @@ REFUSALS = {
     "one expert of two": ({"checkpoint": "control_22"}, "connect the low-noise one"),
     "experts of two kinds": ({"low": "control_22_low"}, "another kind"),
     "too few steps for two experts": ({"low": "vace_low", "steps": 1}, "would never run"),
-    "strength on Fun Control": ({"checkpoint": "control_21", "strength": 0.5}, "Only VACE"),
-    "clip vision on VACE": ({"clip_vision": ["vision", 0]}, "does not use clip_vision"),
+    "strength on Fun Control": ({"checkpoint": "control_21", "strength": 0.5}, "cannot use strength"),
+    "clip vision on VACE": ({"clip_vision": ["vision", 0]}, "cannot use clip_vision"),
     "a retake of no shot": ({"retakes": "7"}, "no shot 7"),
     "a retake in words": ({"retakes": "second"}, "list shot numbers"),
 }

@@ -7,7 +7,10 @@ import torch
 from safetensors.torch import save_file
 
 from host import PACK, import_comfyui
+from shotverse_core.controller.adapter import Base, Header, fresh_adapter, save_adapter
+from shotverse_core.controller.rope import Rope
 
+TINY_BASE = Base(width=128, heads=1, ffn_width=64, blocks=2)
 TEXT_CONFIG = {"num_layers": 1, "d_ff": 16, "num_heads": 1, "vocab_size": 600}
 WRITER_CONFIG = {
     "num_hidden_layers": 3,
@@ -67,6 +70,40 @@ def write_models(folder):
     save(text_encoder_weights(), "text_encoders", "umt5")
     save(writer_weights(), "text_encoders", "qwen3")
     save(lora_weights(), "loras", "style")
+    save(scaled_fp8(wan_weights(seed=0)), "diffusion_models", "t2v_scaled_fp8")
+    adapters = {
+        "high": {"expert": "high"},
+        "low": {"expert": "low"},
+        "low_full": {"expert": "low", "attention": "full"},
+        "single": {"expert": "single", "attention": "full"},
+        "wide": {"expert": "single", "base": Base(width=256, heads=2, ffn_width=64, blocks=2)},
+    }
+    for name, header in adapters.items():
+        save_adapter(trained_adapter(**header), folder / f"shotverse/{name}.safetensors")
+
+
+def adapter_header(**fields):
+    usual = {"expert": "single", "attention": "sparse", "base": TINY_BASE, "rank": 4, "rope": Rope.additive()}
+    return Header(**usual | fields)
+
+
+def trained_adapter(**fields):
+    """No part of it is zero, as after training."""
+    adapter = fresh_adapter(adapter_header(**{"rope": Rope.additive(gain=3.0)} | fields))
+    generator = torch.Generator().manual_seed(1)
+    for key, tensor in adapter.tensors.items():
+        if not tensor.any():
+            tensor.normal_(0, 0.3 if key.startswith("camera") else 0.02, generator=generator)
+    return adapter
+
+
+def scaled_fp8(weights):
+    """In the layout of the published `_fp8_scaled` files."""
+    for key in [key for key, tensor in weights.items() if key.startswith("blocks.") and tensor.ndim == 2]:
+        scale = weights[key].abs().max() / 400
+        weights[key] = (weights[key] / scale).to(torch.float8_e4m3fn)
+        weights[key.removesuffix("weight") + "scale_weight"] = scale
+    return weights | {"scaled_fp8": torch.zeros(0, dtype=torch.float8_e4m3fn)}
 
 
 def lora_weights():

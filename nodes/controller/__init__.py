@@ -1,0 +1,1 @@
+"""The paper's Controller on ComfyUI's own Wan."""

@@ -1,0 +1,1 @@
+"""Code that trains the weights which the learned stages load."""
