@@ -2,6 +2,8 @@ from comfy_api.latest import ComfyExtension, io
 
 from .apply_controller import ApplyController
 from .camera_embedding import CameraEmbedding
+from .edit_trajectory import EditTrajectory
+from .editor_route import register_routes
 from .load_adapter import LoadAdapter, register_folder
 from .plan_trajectory import PlanTrajectory
 from .render_multi_shot import RenderMultiShot
@@ -11,6 +13,15 @@ from .render_previz import RenderPreviz
 class ShotVerseExtension(ComfyExtension):
     async def on_load(self) -> None:
         register_folder()
+        register_routes()
 
     async def get_node_list(self) -> list[type[io.ComfyNode]]:
-        return [PlanTrajectory, RenderPreviz, RenderMultiShot, CameraEmbedding, LoadAdapter, ApplyController]
+        return [
+            PlanTrajectory,
+            EditTrajectory,
+            RenderPreviz,
+            RenderMultiShot,
+            CameraEmbedding,
+            LoadAdapter,
+            ApplyController,
+        ]

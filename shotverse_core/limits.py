@@ -10,4 +10,5 @@ MAX_METRES = 1e6
 MAX_MOVES = 64
 MAX_SUBJECTS = 64
 MAX_PROPS = 20_000
+MAX_EDITOR_BYTES = 16 * 2**20  # the edits in a workflow, and one request from the editor
 MAX_FILE_BYTES = 64 * 2**20

@@ -4,18 +4,43 @@ interface ComfyWidget {
   name: string;
   value: unknown;
   serialize?: boolean;
+  serializeValue?(): Promise<unknown>;
+}
+
+interface ComfyGraph {
+  nodes: ComfyNode[];
 }
 
 interface ComfyNode {
+  id: number | string;
   comfyClass: string;
+  graph: ComfyGraph | null;
+  subgraph?: ComfyGraph;
+  properties: Record<string, unknown>;
   addDOMWidget(name: string, type: string, element: HTMLElement, options: object): ComfyWidget;
-  onExecuted?: (this: ComfyNode, output: Record<string, string[] | undefined>) => void;
+  isInputConnected(slot: number): boolean;
+  setSize(size: [number, number]): void;
+  onAdded?(): void;
+  onConfigure?(): void;
+  onConnectionsChange?(): void;
+  onExecuted?(output: Record<string, string[] | undefined>): void;
+  onRemoved?(): void;
 }
 
 interface ComfyApp {
-  registerExtension(extension: { name: string; nodeCreated?(node: ComfyNode): void }): void;
+  rootGraph: ComfyGraph;
+  extensionManager: { workflow: { activeWorkflow?: { changeTracker?: { captureCanvasState(): void } } } };
+  queuePrompt(place: number, count: number, targets: string[]): Promise<unknown>;
+  registerExtension(extension: {
+    name: string;
+    nodeCreated?(node: ComfyNode): void;
+    getCustomWidgets?(): Record<string, (node: ComfyNode, name: string) => { widget: ComfyWidget }>;
+  }): void;
 }
 
 interface Window {
-  comfyAPI: { app: { app: ComfyApp } };
+  comfyAPI: {
+    app: { app: ComfyApp };
+    api: { api: { fetchApi(path: string, options: RequestInit): Promise<Response> } };
+  };
 }

@@ -11,7 +11,7 @@ from safetensors.torch import save_file
 
 from ..errors import ShotVerseError
 from ..files import PathLike, replacing
-from ..trajectory.record import Record
+from ..trajectory.record import Record, first_fault
 from .camera import POSE_NORMALISATION, POSE_NUMBERS
 from .rope import Rope, time_pairs
 
@@ -138,8 +138,7 @@ def _header(text: str | None, name: str) -> Header:
     try:
         return Header.model_validate_json(text)
     except ValidationError as error:
-        fault = error.errors()[0]
-    if fault["loc"] == ("version",):
-        raise ShotVerseError(f"{name} has format version {fault['input']!r:.20}, not {VERSION}; update ShotVerse.")
-    place = "/".join(map(str, fault["loc"]))
-    raise ShotVerseError(f"The header of {name} is damaged at {place!r:.60}; export or download it again.")
+        if any(fault["loc"] == ("version",) for fault in error.errors()):
+            raise ShotVerseError(f"{name} has a format version other than {VERSION}; update ShotVerse.") from None
+        cause = first_fault(error)
+        raise ShotVerseError(f"The header of {name} is damaged {cause}; export or download it again.") from None

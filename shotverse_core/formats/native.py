@@ -9,6 +9,7 @@ from pydantic_core import from_json
 from ..errors import ShotVerseError
 from ..files import PathLike, read_text, replacing
 from ..trajectory import Trajectory
+from ..trajectory.record import first_fault
 
 FORMAT, VERSION = "shotverse-trajectory", 1
 
@@ -35,10 +36,7 @@ def loads(text: str, name: str = "The trajectory") -> Trajectory:
     try:
         return Trajectory.model_validate(fields)
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = "/".join(map(str, fault["loc"])) or "its top level"
-        cause = fault["msg"].removeprefix("Value error, ")
-        raise ShotVerseError(f"{name} is damaged at {place:.80} ({cause}); {remedy}.") from None
+        raise ShotVerseError(f"{name} is damaged {first_fault(error)}; {remedy}.") from None
 
 
 def save(trajectory: Trajectory, path: PathLike) -> None:

@@ -24,6 +24,7 @@ class Job:
     seconds: float
     led: float = 0.0  # metres that a subject walks when the camera's own moves set its route
     carried: float = 0.0  # metres that the camera is carried along with a subject, besides its moves
+    centred: bool = True  # the framed view is the middle of a move, not its start
 
 
 def amounts_of(beats: tuple[Beat, ...], setup: Setup, job: Job, end_ratio: float | None) -> list[Amounts]:

@@ -9,9 +9,8 @@ from ..limits import MAX_FPS, MAX_FRAMES, MAX_PROPS, MAX_SIDE, MIN_FPS, MIN_SIDE
 from ..script import ScriptShot, read_script
 from ..script.directions import Directions
 from ..script.wording import camera_words
-from ..trajectory import Key, Shot, Stage, Trajectory
+from ..trajectory import Shot, Stage, Trajectory
 from ..trajectory.geometry import UP
-from ..trajectory.record import point
 from .blocking import Blocking
 from .body import Body
 from .chance import Chance
@@ -88,20 +87,11 @@ def _check(frames: int | None, fps: float, size: tuple[int, int]) -> None:
 
 
 def _shot(written: ScriptShot, directions: Directions, take: Take) -> Shot:
-    path = take.path
-    carried = take.routes[take.carrier].at(path.times) if take.carrier else 0
-    positions = path.positions + carried
-    keys = [
-        Key(
-            at=round(float(path.times[i]), 6), position=point(positions[i]), aim=point(positions[i] + path.sights[i]),
-            roll=round(float(path.rolls[i]), 4), lens=round(float(path.lenses[i]), 4), ease=ease,
-        )
-        for i, ease in enumerate(path.eases)
-    ]  # fmt: skip
+    keys = take.path.keys(take.routes[take.carrier].at(take.path.times) if take.carrier else 0)
     subject = take.carrier.role.id if take.carrier else next(iter(directions.on), None)
     return Shot(
         id=written.id, frames=written.frames, caption=written.caption, direction=camera_words(directions),
-        keys=tuple(keys), subject=subject, tracking="carry" if take.carrier else "none", shake=directions.shake or 0,
+        keys=keys, subject=subject, tracking="carry" if take.carrier else "none", shake=directions.shake or 0,
     )  # fmt: skip
 
 

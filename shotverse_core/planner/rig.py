@@ -8,8 +8,9 @@ import numpy as np
 
 from ..limits import MAX_LENS, MIN_LENS
 from ..script.directions import AXES, Beat, Move
+from ..trajectory import Key
 from ..trajectory.geometry import about_axis, direction
-from ..trajectory.record import Ease
+from ..trajectory.record import Ease, point
 from .amounts import TRAVEL, Amounts, Job, amounts_of
 from .framing import LOWEST_CAMERA, Setup
 
@@ -28,6 +29,18 @@ class Path:
     lenses: np.ndarray
     eases: list[Ease]
     lead: np.ndarray  # how far a subject that the camera leads has gone
+
+    def keys(self, carried: np.ndarray | float = 0.0) -> tuple[Key, ...]:
+        """`carried` is how far the camera has been taken along with a subject by each key."""
+        positions = self.positions + carried
+        return tuple(
+            Key(
+                at=round(float(self.times[i]), 6), position=point(positions[i]),
+                aim=point(positions[i] + self.sights[i]),
+                roll=round(float(self.rolls[i]), 4), lens=round(float(self.lenses[i]), 4), ease=ease,
+            )
+            for i, ease in enumerate(self.eases)
+        )  # fmt: skip
 
 
 def rig(setup: Setup, job: Job, end_ratio: float | None = None) -> Path:
@@ -106,7 +119,7 @@ class _Camera:
 
         def centred(axis: str) -> float:
             """The start that has the framed view midway through the move."""
-            return 0 if job.led and axis != "tilt" else -sum(span(axis)) / 2
+            return 0 if (job.led and axis != "tilt") or not job.centred else -sum(span(axis)) / 2
 
         shot = job.shot
         self.job, self.lens = job, setup.lens
@@ -123,11 +136,11 @@ class _Camera:
         if high - low < 120 and shot.view is None:
             self._orbit(centred("orbit"))
         self.anchor = (setup.aim - self.position) @ about_axis(1, self.yaw), setup.aim
-        if not job.led and span("dolly")[1] > 0.9 * self.distance and not shot.end_size:
+        if job.centred and not job.led and span("dolly")[1] > 0.9 * self.distance and not shot.end_size:
             self._dolly(-span("dolly")[1])  # too far to fit in front of the subject: arrive at the framing
         self.position = self.position + centred("truck") * direction(self.yaw - 90)
         self.position[1] += 0 if self.holds_aim or shot.angle == "overhead" else centred("pedestal")
-        if span("crane")[0] < 0 and shot.angle is None:
+        if job.centred and span("crane")[0] < 0 and shot.angle is None:
             self._rise(-span("crane")[0], hold_aim=not shot.has("tilt"))  # a crane comes down to the framing
         self.yaw -= centred("pan")
         if shot.angle is None:

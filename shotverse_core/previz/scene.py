@@ -39,19 +39,21 @@ class Scene:
             self.is_textured[own] = not (actor or motion.subject.path or max(motion.subject.size) < 4 * self.tile)
         reach = HORIZON_TILES * self.tile
         low, high = self.c2w[:, :3, 3].min(0) - reach, self.c2w[:, :3, 3].max(0) + reach
-        self._set = joined([_prop_solids(prop) for prop in trajectory.stage.props if _within(prop, low, high)])
+        self._set = set_solids(prop for prop in trajectory.stage.props if _within(prop, low, high))
 
     def solids(self, frame: int) -> Solids:
-        return joined([self._set, self._subjects(frame, range(len(self.motions)))])
+        return joined([self._set, subject_solids(self.motions, frame, range(len(self.motions)))])
 
     def surface(self, frame: int, *, people: bool = True, scale: float = 1.0) -> Surface:
         width, height = (max(round(side * scale), 1) for side in self.size)
         shown = [i for i in range(len(self.motions)) if people or i not in self.people]
-        solids = joined([self._set, self._subjects(frame, shown)])
+        solids = joined([self._set, subject_solids(self.motions, frame, shown)])
         return rasterise(solids, self.c2w[frame], self.K[frame] * [[scale], [scale], [1]], (width, height))
 
     def with_people(self, empty: Surface, frame: int) -> Surface:
-        return rasterise(self._subjects(frame, self.people), self.c2w[frame], self.K[frame], self.size, over=empty)
+        return rasterise(
+            subject_solids(self.motions, frame, self.people), self.c2w[frame], self.K[frame], self.size, over=empty
+        )
 
     def repeats(self, frame: int) -> bool:
         """Whether nothing has moved since the frame before."""
@@ -60,13 +62,18 @@ class Scene:
             tracks += [motion.positions, motion.facings, motion.angles, motion.strides]
         return frame > 0 and all(np.array_equal(track[frame], track[frame - 1]) for track in tracks)
 
-    def _subjects(self, frame: int, indices: Iterable[int]) -> Solids:
-        return joined([_painted(_subject_solids(self.motions[i], frame), materials.of_subject(i)) for i in indices])
-
     def thumbnails(self, *, people: bool = True) -> list[Surface]:
         """Small surfaces of evenly spread frames, for measuring the shot."""
         frames = np.linspace(0, len(self.c2w) - 1, min(_THUMBNAILS, len(self.c2w))).round().astype(int)
         return [self.surface(frame, people=people, scale=min(_THUMBNAIL_SIDE / max(self.size), 1)) for frame in frames]
+
+
+def set_solids(props: Iterable[Prop]) -> Solids:
+    return joined([_prop_solids(prop) for prop in props])
+
+
+def subject_solids(motions: list[Motion], frame: int, indices: Iterable[int]) -> Solids:
+    return joined([_painted(_one_subject(motions[i], frame), materials.of_subject(i)) for i in indices])
 
 
 def _within(prop: Prop, low: np.ndarray, high: np.ndarray) -> bool:
@@ -84,7 +91,7 @@ def _prop_solids(prop: Prop) -> Solids:
     return _painted(placed, _PROP_MATERIALS.get(prop.form, materials.SET))
 
 
-def _subject_solids(motion: Motion, frame: int) -> Solids:
+def _one_subject(motion: Motion, frame: int) -> Solids:
     subject = motion.subject
     if subject.form == "person":
         return mannequin_solids(motion.joints(frame), subject.size[1] / figure.HEIGHT)

@@ -17,19 +17,20 @@ _SHAKE_DEGREES = np.array([0.30, 0.20, 0.10, 0.04])
 def bake(shot: Shot, marks: Sequence[Waypoint], size: tuple[int, int], fps: float) -> tuple[np.ndarray, np.ndarray]:
     """`c2w` and `K` for each frame. `marks` are the waypoints of the subject that the shot tracks."""
     if shot.dense:
-        positions, rotations = (np.array(shot.dense.positions), from_quaternions(np.array(shot.dense.rotations)))
+        c2w = poses(from_quaternions(np.array(shot.dense.rotations)), np.array(shot.dense.positions))
         K = intrinsics(*np.array(shot.dense.lenses).T)
     else:
-        positions, rotations, lenses = _from_keys(shot, marks)
+        c2w, lenses = bake_at(shot, marks, shot.times)
         focal = lenses / GATE_MM * size[0]
         K = intrinsics(focal, focal, size[0] / 2, size[1] / 2)
     if shot.shake:
-        rotations = rotations @ _shake(shot, fps)
-    return poses(rotations, positions), K
+        c2w[:, :3, :3] = c2w[:, :3, :3] @ _shake(shot, fps)
+    return c2w, K
 
 
-def _from_keys(shot: Shot, marks: Sequence[Waypoint]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    knots, times = np.array([key.at for key in shot.keys]), shot.times
+def bake_at(shot: Shot, marks: Sequence[Waypoint], times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Poses and millimetres of a shot with keys at any moments, without its shake."""
+    knots = np.array([key.at for key in shot.keys])
     eases = [key.ease for key in shot.keys]
 
     def curve(values: np.ndarray) -> np.ndarray:
@@ -53,7 +54,7 @@ def _from_keys(shot: Shot, marks: Sequence[Waypoint]) -> tuple[np.ndarray, np.nd
     rolls = curve(np.array([key.roll for key in shot.keys]))[:, 0]
     # A zoom looks even when the lens changes by the same ratio each frame.
     lenses = np.exp(curve(np.log([key.lens for key in shot.keys]))[:, 0])
-    return positions, rotations @ about_axis(2, rolls), lenses
+    return poses(rotations @ about_axis(2, rolls), positions), lenses
 
 
 def _shake(shot: Shot, fps: float) -> np.ndarray:

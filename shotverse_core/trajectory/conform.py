@@ -20,25 +20,32 @@ def conform(
     ends = [0, *(round(end) for end in accumulate(exact))]
     lengths = snap_lengths(exact) if on_grid else np.maximum(np.diff(ends), 1).tolist()
     shots = [
-        shot.replace(frames=frames, dense=shot.dense and _resample(shot.dense, frames, trajectory.size, size))
+        shot.replace(frames=frames, dense=shot.dense and _resized(resample(shot.dense, frames), trajectory.size, size))
         for shot, frames in zip(trajectory.shots, lengths, strict=True)
     ]
     return trajectory.replace(fps=fps, size=size, shots=shots)
 
 
-def _resample(path: DensePath, frames: int, old: tuple[int, int], new: tuple[int, int]) -> DensePath:
+def resample(path: DensePath, frames: int, span: tuple[float, float] = (0, 1)) -> DensePath:
+    """`frames` evenly spread over that part of the path."""
     count = len(path.positions)
-    if (frames, new) == (count, old):
+    if frames == count and span == (0, 1):
         return path
 
     def resampled(values: np.ndarray) -> np.ndarray:
-        return interpolate(np.linspace(0, 1, count), values, ["linear"] * count, np.linspace(0, 1, frames))
+        return interpolate(np.linspace(0, 1, count), values, ["linear"] * count, np.linspace(*span, frames))
 
-    scale = new[0] / old[0]
-    lenses = resampled(np.array(path.lenses)) * scale
-    lenses[:, 3] += (new[1] - old[1] * scale) / 2
     return DensePath(
         positions=resampled(np.array(path.positions)).tolist(),
         rotations=unit(resampled(short_way(np.array(path.rotations)))).tolist(),
-        lenses=lenses.tolist(),
+        lenses=resampled(np.array(path.lenses)).tolist(),
     )
+
+
+def _resized(path: DensePath, old: tuple[int, int], new: tuple[int, int]) -> DensePath:
+    if old == new:
+        return path
+    scale = new[0] / old[0]
+    lenses = np.array(path.lenses) * scale
+    lenses[:, 3] += (new[1] - old[1] * scale) / 2
+    return path.replace(lenses=lenses.tolist())

@@ -56,6 +56,16 @@ def from_quaternions(quaternions: np.ndarray) -> np.ndarray:
     return np.moveaxis(np.array(rows), (0, 1), (-2, -1))
 
 
+def to_quaternions(rotations: np.ndarray) -> np.ndarray:
+    """For (n, 3, 3). Each is the row of 4 q q^T with the largest diagonal, which is the well-conditioned one."""
+    trace = np.trace(rotations, axis1=1, axis2=2)
+    products = np.empty((len(rotations), 4, 4))
+    products[:, :3, :3] = rotations + rotations.transpose(0, 2, 1) + (1 - trace)[:, None, None] * np.eye(3)
+    products[:, 3, :3] = products[:, :3, 3] = rotations[:, [2, 0, 1], [1, 2, 0]] - rotations[:, [1, 2, 0], [2, 0, 1]]
+    products[:, 3, 3] = 1 + trace
+    return unit(products[np.arange(len(products)), products.diagonal(axis1=1, axis2=2).argmax(1)])
+
+
 def short_way(quaternions: np.ndarray) -> np.ndarray:
     """The same rotations, signed so that blending neighbours takes the short way round."""
     flips = np.where((quaternions[1:] * quaternions[:-1]).sum(-1) < 0, -1.0, 1.0)

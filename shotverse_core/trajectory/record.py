@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..limits import MAX_METRES
 
@@ -24,6 +24,13 @@ class Record(BaseModel):
     def replace(self: _Record, **changes: Any) -> _Record:
         """A changed copy. Unlike `model_copy`, it is validated and carries no cached poses over."""
         return type(self)(**{name: getattr(self, name) for name in type(self).model_fields} | changes)
+
+
+def first_fault(error: ValidationError) -> str:
+    """As in "at shots/0/frames (Input should be ...)"."""
+    fault = error.errors()[0]
+    place = "/".join(map(str, fault["loc"])) or "the top level"
+    return f"at {place:.80} ({fault['msg'].removeprefix('Value error, ')})"
 
 
 def point(values: np.ndarray) -> tuple[float, float, float]:

@@ -12,6 +12,7 @@ from .record import Degrees, Ease, Metres, Name, Point, Record, Share
 
 Unit = Annotated[float, Field(ge=-1.001, le=1.001)]
 Quaternion = tuple[Unit, Unit, Unit, Unit]  # x, y, z, w
+Tracking = Literal["none", "aim", "carry"]
 Focal = Annotated[float, Field(ge=1e-3, le=1e7)]
 
 
@@ -35,6 +36,11 @@ class Key(Record):
         if self.rotation is not None:
             _check_unit([self.rotation])
         return self
+
+    @property
+    def sight(self) -> np.ndarray:
+        """From the position to the aim, of a key that has one."""
+        return np.array(self.aim) - self.position
 
 
 class DensePath(Record):
@@ -64,7 +70,7 @@ class Shot(Record):
     keys: tuple[Key, ...] = ()
     dense: DensePath | None = None
     subject: Name | None = None
-    tracking: Literal["none", "aim", "carry"] = "none"
+    tracking: Tracking = "none"
     shake: float = Field(default=0.0, ge=0, le=10)  # 1 is an ordinary handheld camera
 
     @model_validator(mode="after")

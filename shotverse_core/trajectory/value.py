@@ -73,6 +73,10 @@ class Trajectory(Record):
         shot = self.shots[index]
         return bake(shot, self._marks[shot.subject][index] if shot.subject else (), self.size, self.fps)
 
+    def marks(self, subject: str, index: int) -> list[Waypoint]:
+        """A subject's waypoints in one shot, or else the one that it was left at."""
+        return self._marks[subject][index]
+
     def motions(self, index: int) -> list[Motion]:
         """Every subject through each frame of one shot."""
         shot = self.shots[index]
@@ -94,7 +98,6 @@ class Trajectory(Record):
 
     @cached_property
     def _marks(self) -> dict[str, list[list[Waypoint]]]:
-        """For each subject and shot, its waypoints there, or else the one it was left at."""
         marks: dict[str, list[list[Waypoint]]] = {}
         for s in self.stage.subjects:
             own = _by_shot(s.path)

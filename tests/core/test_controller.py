@@ -114,7 +114,7 @@ LORA = "diffusion_model.blocks.0.self_attn.q.lora_B.weight"
         (None, {}, "not a ShotVerse adapter"),
         ("{", {}, "damaged"),
         (('"version":1', '"version":2'), {}, "update ShotVerse"),
-        (('"single"', '"middle"'), {}, "damaged at 'expert'"),
+        (('"single"', '"middle"'), {}, "damaged at expert"),
         (("", ""), {LORA: None}, "lora_B.weight is missing"),
         (("", ""), {LORA: torch.zeros(3, 4)}, "wrong shape"),
         (("", ""), {"blocks.0.attn1.to_q.lora_A.weight": torch.zeros(1)}, "unknown"),

@@ -15,7 +15,8 @@ def import_comfyui(cpu=True):
         return
     # First on the path, because ComfyUI and the pack each have a top-level `nodes`.
     sys.path.insert(0, str(COMFYUI))
-    importlib.import_module("comfy.cli_args").args.cpu = cpu
+    options = importlib.import_module("comfy.cli_args").args
+    options.cpu, options.use_pytorch_cross_attention = cpu, True
     importlib.import_module("nodes")
 
 

@@ -1,6 +1,7 @@
 """A ComfyUI server on a free local port, driven through its HTTP API."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -66,9 +67,10 @@ class Server:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{port}"
-        options = f"--cpu --listen 127.0.0.1 --port {port} --disable-api-nodes --database-url sqlite:///:memory:"
+        options = f"--listen 127.0.0.1 --port {port} --disable-api-nodes --database-url sqlite:///:memory:"
         with (self.base / "log.txt").open("w") as log:
             command = [sys.executable, "main.py", *options.split(), "--base-directory", self.base, *self.options]
+            command += os.environ.get("COMFYUI_OPTIONS", "--cpu").split()
             self.process = subprocess.Popen(command, cwd=COMFYUI, stdout=log, stderr=log)
         wait_until(self._is_up)
         self.nodes = requests.get(f"{self.url}/object_info").json()

@@ -86,4 +86,15 @@ class Probe:
         return (model,)
 
 
-NODE_CLASS_MAPPINGS = {node.__name__: node for node in (TinyClipLoader, TinyClipVision, Probe)}
+class KeepTrajectory:
+    RETURN_TYPES, FUNCTION, CATEGORY, OUTPUT_NODE = (), "keep", "test", True
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"trajectory": ("SHOTVERSE_TRAJECTORY",)}}
+
+    def keep(self, trajectory):
+        return {"ui": {"trajectory": [trajectory.model_dump_json()]}}
+
+
+NODE_CLASS_MAPPINGS = {node.__name__: node for node in (TinyClipLoader, TinyClipVision, Probe, KeepTrajectory)}
