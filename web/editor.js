@@ -52,6 +52,7 @@ function editorWidget(node, name) {
   // A node's value, properties and links arrive one by one; the editor is shown them together.
   const show = () => queueMicrotask(() => editor?.session.open(plan(), edits));
   const widget = node.addDOMWidget(name, "shotverse_editor", host, {
+    hideOnZoom: false,
     getMinHeight: () => 460,
     getValue: () => edits,
     setValue: (/** @type {unknown} */ value) => {

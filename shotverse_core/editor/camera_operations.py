@@ -1,10 +1,12 @@
 """Changes to one shot's camera."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..errors import ShotVerseError
 from ..planner.named_move import named_move
-from ..trajectory import Key, Shot, figure
+from ..trajectory import Key, figure
 from ..trajectory.bake import bake_at
 from ..trajectory.fitting import key_from_pose
 from ..trajectory.geometry import UP, about_axis, direction, facing_of, look_along
@@ -13,6 +15,8 @@ from ..trajectory.record import Degrees, Ease, Point, Share, point
 from ..trajectory.shot import Tracking
 from ..trajectory.stage import Extent
 from .session import Session
+
+_MOST_ADDED_KEYS, _UNSEEN_RADIANS = 4, 0.005
 
 
 def set_key(
@@ -35,7 +39,7 @@ def add_key(session: Session, shot: str, at: Share) -> Session:
     keys, half_frame = _keys(session, shot), 0.5 / session.shot(shot).frames
     if any(abs(key.at - at) < half_frame for key in keys):
         raise ShotVerseError("This frame has a key already; move the playhead first.")
-    added = session.with_keys(shot, sorted([*keys, key_at(session, shot, tuple(keys), at)], key=lambda key: key.at))
+    added = session.with_keys(shot, sorted([*keys, key_at(session, shot, keys, at)], key=lambda key: key.at))
     camera = session.camera(shot)
     if camera.fitted and all(abs(key.at - at) >= half_frame for key in camera.fitted):
         # The same key in both leaves a dense path where it is.
@@ -44,15 +48,39 @@ def add_key(session: Session, shot: str, at: Share) -> Session:
     return added
 
 
-def key_at(session: Session, shot: str, keys: tuple[Key, ...], at: float) -> Key:
+def key_at(session: Session, shot: str, keys: Sequence[Key], at: float) -> Key:
     """The key that lies on the path through `keys` at that moment."""
-    own = session.shot(shot)
-    marks = session.result.marks(own.subject, session.index(shot)) if own.subject else ()
-    path = Shot(id=shot, frames=own.frames, keys=keys, subject=own.subject, tracking=own.tracking)
-    c2w, lenses = bake_at(path, marks, np.array([at]))
+    c2w, lenses = _baked(session, shot, keys, np.array([at]))
     times = [key.at for key in keys]
     distance = np.interp(at, times, [np.linalg.norm(key.sight) for key in keys])
     return key_from_pose(at, c2w[0], lenses[0], float(distance), float(np.interp(at, times, [k.roll for k in keys])))
+
+
+def keys_within(session: Session, shot: str, keys: tuple[Key, ...], span: tuple[float, float]) -> list[Key]:
+    """Keys for a part of the path. Cutting a curve changes its pace, so more are added where it strays."""
+    if len(keys) < 2:
+        return list(keys)
+    ends = [next((k for k in keys if abs(k.at - at) < 1e-4), None) or key_at(session, shot, keys, at) for at in span]
+    kept = [ends[0], *(key for key in keys if span[0] + 1e-4 <= key.at <= span[1] - 1e-4), ends[1]]
+    times, reach = np.linspace(*span, 25)[1:-1], np.linalg.norm(ends[0].sight)
+
+    def seen(own: Sequence[Key]) -> np.ndarray:
+        c2w, lenses = _baked(session, shot, own, times)
+        return np.c_[c2w[:, :3, 3] / reach, c2w[:, :3, 2], np.log(lenses) / 2]
+
+    wanted = seen(keys)
+    for _ in range(_MOST_ADDED_KEYS):
+        stray = np.linalg.norm(seen(kept) - wanted, axis=1)
+        if stray.max() < _UNSEEN_RADIANS:
+            break
+        kept = sorted([*kept, key_at(session, shot, keys, times[stray.argmax()])], key=lambda key: key.at)
+    return kept
+
+
+def _baked(session: Session, shot: str, keys: Sequence[Key], times: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    own = session.shot(shot)
+    marks = session.result.marks(own.subject, session.index(shot)) if own.subject else ()
+    return bake_at(own.replace(keys=keys, dense=None), marks, times)
 
 
 def delete_key(session: Session, shot: str, key: int) -> Session:

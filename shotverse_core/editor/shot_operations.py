@@ -7,7 +7,7 @@ from ..trajectory.edits.apply import is_on_grid
 from ..trajectory.edits.blocking import within
 from ..trajectory.edits.state import Camera
 from ..trajectory.grid import STRIDE
-from .camera_operations import key_at
+from .camera_operations import keys_within
 from .session import Session
 
 _NEW_SHOT_SECONDS = 3
@@ -112,18 +112,11 @@ def _whole(session: Session, shot: str) -> ShotEdit:
 def _part(session: Session, shot: str, span: tuple[float, float], frames: int) -> ShotEdit:
     whole, camera, (start, end) = _whole(session, shot), session.camera(shot), span
 
-    def cut(keys: tuple[Key, ...]) -> tuple[Key, ...]:
-        if len(keys) < 2:
-            return keys
-        ends = [
-            next((k for k in keys if abs(k.at - at) < 1e-4), None) or key_at(session, shot, keys, at) for at in span
-        ]
-        return (ends[0], *(key for key in keys if start + 1e-4 <= key.at <= end - 1e-4), ends[1])
-
     def retimed(keys: tuple[Key, ...]) -> list[Key]:
         return [key.replace(at=round(min(max((key.at - start) / (end - start), 0), 1), 6)) for key in keys]
 
-    camera = session.anchored(shot, camera.replace(keys=cut(camera.keys), fitted=cut(camera.fitted)))
+    keys, fitted = (keys_within(session, shot, own, span) for own in (camera.keys, camera.fitted))
+    camera = session.anchored(shot, camera.replace(keys=keys, fitted=fitted, anchors=()))
     staged = {subject.id: subject for subject in session.result.stage.subjects}
     low, high = whole.span
     return whole.replace(

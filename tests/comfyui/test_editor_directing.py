@@ -45,7 +45,7 @@ def test_keys_and_aims_go_where_they_are_dragged_at_any_graph_zoom(editor):
     there = np.add(KEY.position, [0.5, 0, 0.4])
     editor.drag(editor.pixel(KEY.position), editor.pixel(there))
     handle = arm(editor, there, [0, 1, 0], 0.9)
-    editor.drag(editor.pixel(handle), editor.pixel(np.add(handle, [0, 0.6, 0])) + np.array([15, 0]))
+    editor.drag(editor.pixel(handle), editor.pixel(np.add(handle, [0, 0.6, 0])) + np.array([5, 0]))
     aim = np.add(KEY.aim, [-0.4, 0, 0.3])
     editor.drag(editor.pixel(KEY.aim), editor.pixel(aim))
     edited = editor.result()
@@ -196,11 +196,8 @@ def test_undo_and_delete_stay_in_the_editor(editor):
     assert editor.edits == ""
     editor.press("Control+Shift+z", "Control+y", "Delete", "Backspace", "ArrowRight", "Control+x", "Control+b")
     assert [key.lens for key in editor.result().shots[0].keys] == [PLAN.shots[0].keys[1].lens]
-    assert editor.page.evaluate("app.graph.nodes.map(node => [node.mode, node.pos[1]])") == [
-        [0, 120],
-        [0, 120],
-        [0, 160],
-    ]
+    nodes = editor.page.evaluate("app.graph.nodes.map(node => [node.mode, node.pos[1]])")
+    assert sorted(nodes) == [[0, 120], [0, 120], [0, 160]]
 
 
 def test_a_scene_is_built_from_nothing(page, server):

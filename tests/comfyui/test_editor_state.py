@@ -55,12 +55,21 @@ def test_edits_survive_a_reload_a_tab_switch_and_a_saved_file(editor, page):
     assert shown_lenses(editor)[1] == 123 and editor.result() == before
 
 
+def test_the_graphs_own_undo_takes_back_an_edit_and_leaves_a_working_editor(editor, page):
+    editor.type("Lens mm", 77)
+    page.evaluate("app.extensionManager.command.execute('Comfy.Undo')")
+    assert shown_lenses(editor)[1] == 123
+    editor.type("Lens mm", 20)
+    assert [shot.keys[0].lens for shot in editor.result().shots] == [20, 123]
+
+
 def test_edits_survive_copy_and_paste_and_a_subgraph(editor, page):
     before, edits = editor.result(), editor.edits
-    page.evaluate("""() => {
+    page.evaluate("""async () => {
         app.canvas.selectItems();
         app.canvas.copyToClipboard();
         app.graph.clear();
+        await new Promise(requestAnimationFrame);
         app.canvas.pasteFromClipboard({position: [70, 120]});
     }""")
     assert shown_lenses(editor)[1] == 123 and editor.edits == edits
@@ -69,9 +78,7 @@ def test_edits_survive_copy_and_paste_and_a_subgraph(editor, page):
         app.canvas.openSubgraph(subgraph, outer);""")
     assert shown_lenses(editor)[1] == 123 and editor.result() == before
     page.wait_for_timeout(500)
-    editor.on_node(
-        "Object.assign(app.canvas.ds, {scale: 1, offset: [300 - node.pos[0], 200 - node.pos[1]]}); app.canvas.setDirty(true, true)"
-    )
+    editor.on_node("app.canvas.ds.scale = 0.8; app.canvas.centerOnNode(node)")
     page.evaluate(
         "text => app.graph.nodes.find(n => n.type.includes('Plan')).widgets[0].value = text", script("A dog.", *SHOTS)
     )

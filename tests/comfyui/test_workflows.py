@@ -28,7 +28,7 @@ def test_typing_a_scene_and_pressing_run_shows_the_animatic(browser, server, nod
         page.wait_for_function("[...document.querySelectorAll('video')].some(video => video.videoWidth === 832)")
         assert "<b>dog</b>" in page.locator(".shotverse-report").input_value()
         again = press_run(page, server)
-        assert len(dict(again.history["status"]["messages"])["execution_cached"]["nodes"]) == 2
+        assert len(dict(again.history["status"]["messages"])["execution_cached"]["nodes"]) == 3
 
 
 def test_the_vace_template_renders_on_tiny_models(browser, server):

@@ -8,13 +8,14 @@ import requests
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+LOCAL_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 @contextmanager
 def open_browser():
     with sync_playwright() as playwright:
         path = os.environ.get("CHROMIUM_PATH") or shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, LOCAL_ONLY])
 
 
 @contextmanager
@@ -23,8 +24,7 @@ def open_frontend(browser, server, nodes_2=False, **settings):
     requests.post(f"{server.url}/settings", json=settings)
     with browser.new_context(viewport={"width": 1600, "height": 1000}) as context:
         page = context.new_page()
-        page.set_default_timeout(60_000)
-        page.route(lambda url: not url.startswith((server.url, "blob:", "data:")), lambda route: route.abort())
+        page.set_default_timeout(30_000)
         errors = []
         page.on("pageerror", lambda error: errors.append(error.stack or str(error)))
         page.goto(server.url)

@@ -6,15 +6,16 @@ import numpy as np
 
 import shotverse_core as sv
 
-BUILD = """([script, inputs]) => {
+BUILD = """async ([script, inputs]) => {
   app.graph.clear();
+  await new Promise(requestAnimationFrame);
   const add = (type, pos) => app.graph.add(Object.assign(LiteGraph.createNode(type), {pos}));
   const edit = add("ShotVerseEditTrajectory", [480, 120]), keep = add("KeepTrajectory", [1370, 120]);
   edit.connect(0, keep, 0);
   if (script !== null) {
     const plan = add("ShotVersePlanTrajectory", [70, 120]);
     plan.setSize([380, 420]);
-    for (const [name, value] of Object.entries({script, ...inputs})) plan.widgets.find(w => w.name === name).value = value;
+    for (const widget of plan.widgets) widget.value = {script, ...inputs}[widget.name] ?? widget.value;
     plan.connect(0, edit, 0);
   }
   Object.assign(app.canvas.ds, {scale: 1, offset: [0, 0]});

@@ -67,7 +67,9 @@ export function followDrag(target, press, moved, ended = () => {}) {
   };
   const { signal } = over;
   target.setPointerCapture(press.pointerId);
-  target.addEventListener("pointermove", move, { signal });
+  // pointermove is held back until the next frame, by when the server could have answered.
+  const moving = "onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove";
+  target.addEventListener(/** @type {"pointermove"} */ (moving), move, { signal });
   target.addEventListener("pointerup", () => end(true), { signal });
   target.addEventListener("pointercancel", () => end(false), { signal });
   window.addEventListener("keydown", escaping, { signal, capture: true });

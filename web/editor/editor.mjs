@@ -10,6 +10,7 @@ import { Strip } from "./strip.mjs";
 
 document.head.append(element("link", { rel: "stylesheet", href: new URL("editor.css", import.meta.url).href }));
 
+const QUICK_MS = 8;
 const FIELDS = "input, select, textarea:not(.sv-keys)";
 
 export class Editor {
@@ -23,12 +24,16 @@ export class Editor {
   #message = element("div", { className: "sv-message", role: "status" });
   /** @type {{since: number, from: number, last: number} | null} */
   #playing = null;
+  /** @type {View | null} */
+  #drawnView = null;
+  #paintingMs = 0;
   #request = 0;
   #disposed = false;
   #observers;
   #holder;
   #body;
   #parts;
+  #pictures;
 
   /**
    * @param {HTMLElement} holder
@@ -46,6 +51,7 @@ export class Editor {
     this.notices = new Notices(this.cursor);
     const [lens, inspector, strip] = [new LensView(this.cursor), new Inspector(this.cursor), new Strip(this.cursor)];
     this.#parts = [this.stage, lens, inspector, strip];
+    this.#pictures = [this.stage, lens];
     const update = button("Update", host.update, "Run the graph as far as this node, and no further");
     const bar = box("sv-bar", update, this.#play, this.#time, this.#message, this.#undo, this.#redo, this.#full);
     this.#body = box("sv-body", this.stage.element, lens.element, inspector.element, strip.element);
@@ -93,15 +99,24 @@ export class Editor {
     if (!visible || !this.stage.element.clientHeight) return;
     const seconds = (session.frame / cursor.view.fps).toFixed(2);
     this.#time.textContent = `Shot ${cursor.index + 1} · frame ${session.frame} of ${cursor.total} · ${seconds} s`;
-    for (const part of this.#parts) {
-      try {
-        part.draw();
-      } catch (error) {
-        this.#message.textContent = /** @type {Error} */ (error).message;
-        reportError(error);
-      }
-    }
+    for (const part of this.#parts) part.draw();
     this.root.dispatchEvent(new Event("drawn"));
+    // With no GPU the pictures are slow, so an answer's paths go to the screen ahead of them.
+    if (session.view !== this.#drawnView && this.#paintingMs > QUICK_MS) setTimeout(() => this.#paint());
+    else this.#paint();
+    this.#drawnView = session.view;
+  }
+
+  #paint() {
+    if (this.#disposed || !this.session.view) return;
+    const start = performance.now();
+    try {
+      const painted = this.#pictures.filter((picture) => picture.paint());
+      if (painted.length) this.#paintingMs = performance.now() - start;
+    } catch (error) {
+      this.#message.textContent = /** @type {Error} */ (error).message;
+    }
+    this.root.dispatchEvent(new Event("painted"));
   }
 
   /**

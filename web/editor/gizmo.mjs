@@ -1,28 +1,29 @@
 // The handles on whatever is chosen: three axes, three planes, and knobs that turn and scale.
-import { AXES, add, clamp, depthOf, dot, project, rayThrough, scale, subtract } from "./vectors.mjs";
+import { AXES, add, clamp, depthOf, dot, rayThrough, scale, subtract } from "./vectors.mjs";
 
 const AXIS_COLOURS = ["#f2545b", "#5fc860", "#4d8dff"];
 const ARM = 62; // pixels
 const DEGREES_A_PIXEL = 0.5;
 const DOUBLING_PIXELS = 120;
 
-/** @typedef {(by: Pixel) => Operation} Dragging */
+/** @typedef {(by: Pixel, at: Pixel) => Operation} Dragging */
 
 /**
  * @param {Camera} camera
  * @param {Grip} grip
  * @param {Vector} normal
- * @returns {(by: Pixel) => Vector}
+ * @returns {(by: Pixel, at: Pixel) => Vector}
  */
 function inPlane(camera, { position }, normal) {
-  const [x, y] = project(camera, position) ?? camera.centre;
-  const depth = depthOf(camera, position);
-  return (by) => {
-    const ray = rayThrough(camera, [x + by[0], y + by[1]]);
+  // Towards the plane's horizon a pixel is worth miles, and past it the ray misses.
+  const farthest = 8 * depthOf(camera, position);
+  const hit = (/** @type {Pixel} */ pixel) => {
+    const ray = rayThrough(camera, pixel);
     const reach = dot(subtract(position, camera.eye), normal) / dot(ray, normal);
-    // Towards the plane's horizon a pixel is worth miles, and past it the ray misses.
-    const held = reach > 0 ? Math.min(reach, 8 * depth) : 8 * depth;
-    const moved = subtract(add(camera.eye, ray, held), position);
+    return scale(ray, reach > 0 ? Math.min(reach, farthest) : farthest);
+  };
+  return (by, at) => {
+    const moved = subtract(hit(at), hit([at[0] - by[0], at[1] - by[1]]));
     return add(moved, normal, -dot(moved, normal) / dot(normal, normal));
   };
 }
@@ -35,7 +36,7 @@ function inPlane(camera, { position }, normal) {
  */
 export function freely(camera, grip) {
   const offset = inPlane(camera, grip, Math.abs(camera.forward[1]) > 0.15 ? AXES[1] : camera.forward);
-  return (by) => grip.move(offset(by));
+  return (by, at) => grip.move(offset(by, at));
 }
 
 /**
@@ -55,16 +56,15 @@ export function drawGizmo(pen, grip, drag) {
       const shaft = pen.line([add(position, axis, 0.25 * arm), tip], AXIS_COLOURS[i], { width: 2 });
       pen.mark(tip, AXIS_COLOURS[i], { radius: 4 });
       const offset = inPlane(camera, grip, add(towards, axis, -dot(towards, axis)));
-      pen.onPress(shaft, 6, 3, (event) => drag(event, (by) => grip.move(scale(axis, dot(offset(by), axis)))));
+      pen.onPress(shaft, 6, 3, (event) => drag(event, (by, at) => grip.move(scale(axis, dot(offset(by, at), axis)))));
     }
     if (facing > 0.25) {
       /** @type {(a: number, b: number) => Vector} */
       const at = (a, b) => add(add(position, AXES[(i + 1) % 3], a * arm), AXES[(i + 2) % 3], b * arm);
       const square = [at(0.4, 0.4), at(0.6, 0.4), at(0.6, 0.6), at(0.4, 0.6), at(0.4, 0.4)];
       const offset = inPlane(camera, grip, axis);
-      pen.onPress(pen.line(square, AXIS_COLOURS[i], { fill: 0.35 }), 6, 3, (event) =>
-        drag(event, (by) => grip.move(offset(by))),
-      );
+      const [a, , c] = pen.line(square, AXIS_COLOURS[i], { fill: 0.35 });
+      pen.onPress(c ? [a, c] : [], 8, 3, (event) => drag(event, (by, at) => grip.move(offset(by, at))));
     }
   }
   /** @type {(text: string, down: number, dragging: Dragging) => void} */

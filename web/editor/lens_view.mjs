@@ -25,15 +25,18 @@ export class LensView {
   }
 
   draw() {
-    const { view, cast, shot, frame, isOnKey, keyIndex } = this.#cursor;
+    const { view, shot, frame, isOnKey, keyIndex } = this.#cursor;
     const zoom = Math.min(this.#room.clientWidth / view.size[0], this.#room.clientHeight / view.size[1]);
     const width = Math.floor(view.size[0] * zoom);
     this.#picture.style.width = `${width}px`;
     this.#picture.style.height = `${Math.round((width * view.size[1]) / view.size[0])}px`;
-    const camera = this.#camera();
-    drawStage(this.#canvas, { camera, view, cast });
     const lens = (shotCamera(shot, frame).focal[0] * GATE_MM) / view.size[0];
     this.#note.textContent = `${lens.toFixed(0)} mm · drag to reframe ${isOnKey ? `key ${keyIndex + 1}` : "the shot"}`;
+  }
+
+  paint() {
+    const { view, cast } = this.#cursor;
+    return drawStage(this.#canvas, { camera: this.#camera(), view, cast });
   }
 
   #camera() {

@@ -1,10 +1,7 @@
 // Draws a stage into a 2D canvas. A page gets few WebGL contexts, so every view of every editor shares one.
 import { freshContext } from "./dom.mjs";
-import { unitMeshes } from "./meshes.mjs";
+import { triangulate, VERTEX_FLOATS } from "./meshes.mjs";
 import { FLOOR, SOLIDS } from "./shaders.mjs";
-
-const SET_SIDES = 16;
-const CAST_SIDES = 28;
 
 /** @typedef {{camera: Camera, view: View, cast: Cast | undefined, cutaway?: Pixel}} Picture */
 
@@ -12,14 +9,26 @@ class Renderer {
   canvas = new OffscreenCanvas(1, 1);
 
   constructor() {
-    const gl = this.canvas.getContext("webgl2", { antialias: true });
+    // Smooth edges are free on a GPU, and double the time without one.
+    const probe = new OffscreenCanvas(1, 1).getContext("webgl2");
+    const names = probe?.getExtension("WEBGL_debug_renderer_info");
+    const software = /swiftshader|llvmpipe|basic render/i.test(
+      names && probe?.getParameter(names.UNMASKED_RENDERER_WEBGL),
+    );
+    probe?.getExtension("WEBGL_lose_context")?.loseContext();
+    const gl = this.canvas.getContext("webgl2", { antialias: !software });
     if (!gl) throw new Error("The editor needs WebGL2; turn on the browser's hardware acceleration.");
     this.gl = gl;
     this.floor = this.#program(FLOOR);
     this.solids = this.#program(SOLIDS);
-    this.instances = gl.createBuffer();
-    this.setMeshes = unitMeshes(SET_SIDES).map((mesh) => this.#upload(mesh));
-    this.castMeshes = unitMeshes(CAST_SIDES).map((mesh) => this.#upload(mesh));
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    for (const [location, count] of [3, 3, 4].entries()) {
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, count, gl.FLOAT, false, 4 * VERTEX_FLOATS, 12 * location);
+    }
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.LEQUAL);
   }
 
   /**
@@ -35,19 +44,18 @@ class Renderer {
     if (canvas.height < height) canvas.height = height;
     gl.viewport(0, canvas.height - height, width, height);
     gl.clear(gl.DEPTH_BUFFER_BIT);
-    gl.disable(gl.DEPTH_TEST);
-    this.#use(this.floor, target, picture);
-    gl.bindVertexArray(null);
-    gl.drawArrays(gl.TRIANGLES, 0, 3);
-    gl.enable(gl.DEPTH_TEST);
+    const { camera, view, cast, cutaway } = picture;
+    const size = /** @type {Pixel} */ ([target.clientWidth, target.clientHeight]);
     gl.enable(gl.CULL_FACE);
     const uniform = this.#use(this.solids, target, picture);
-    gl.uniform2fv(uniform("cutaway"), picture.cutaway ?? [-1e30, 0]);
-    this.#drawSolids(this.setMeshes, picture.view.set.solids);
-    // Nothing of the cast is cut away, and haze leaves three quarters of it.
-    gl.uniform2f(uniform("cutaway"), -1e30, 0.75);
-    this.#drawSolids(this.castMeshes, picture.cast?.solids ?? []);
+    gl.uniform1f(uniform("leastClarity"), 0.75);
+    if (cast) this.#drawMesh(triangulate(cast.solids, camera, size));
+    gl.uniform1f(uniform("leastClarity"), 0);
+    this.#drawMesh(triangulate(view.set.solids, camera, size, cutaway));
     gl.disable(gl.CULL_FACE);
+    // Last and farthest, so that only the pixels that are left are shaded.
+    this.#use(this.floor, target, picture);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
     context.drawImage(canvas, 0, 0, width, height, 0, 0, target.clientWidth, target.clientHeight);
   }
 
@@ -73,19 +81,13 @@ class Renderer {
     return uniform;
   }
 
-  /**
-   * @param {{array: WebGLVertexArrayObject, count: number}[]} meshes
-   * @param {Solids} solids
-   */
-  #drawSolids(meshes, solids) {
+  /** @param {ReturnType<triangulate>} mesh */
+  #drawMesh({ vertices, triangles }) {
     const { gl } = this;
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
-    for (const [kind, rows] of solids.entries()) {
-      if (!rows.length) continue;
-      gl.bufferData(gl.ARRAY_BUFFER, rows, gl.STREAM_DRAW);
-      gl.bindVertexArray(meshes[kind].array);
-      gl.drawElementsInstanced(gl.TRIANGLES, meshes[kind].count, gl.UNSIGNED_SHORT, 0, rows.length / 16);
-    }
+    if (!triangles.length) return;
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, triangles, gl.STREAM_DRAW);
+    gl.drawElements(gl.TRIANGLES, triangles.length, gl.UNSIGNED_INT, 0);
   }
 
   /** @param {string[]} sources */
@@ -102,27 +104,6 @@ class Renderer {
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(program) ?? "");
     return program;
   }
-
-  /** @param {{corners: Float32Array, triangles: Uint16Array}} mesh */
-  #upload({ corners, triangles }) {
-    const { gl } = this;
-    const array = gl.createVertexArray();
-    gl.bindVertexArray(array);
-    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, triangles, gl.STATIC_DRAW);
-    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ARRAY_BUFFER, corners, gl.STATIC_DRAW);
-    gl.enableVertexAttribArray(0);
-    gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
-    for (let location = 1; location <= 6; location++) {
-      const [count, offset] = location === 6 ? [1, 0] : [3, 12 * location - 8];
-      gl.enableVertexAttribArray(location);
-      gl.vertexAttribPointer(location, count, gl.FLOAT, false, 64, offset);
-      gl.vertexAttribDivisor(location, 1);
-    }
-    return { array, count: triangles.length };
-  }
 }
 
 /** @type {Renderer | undefined} */
@@ -134,6 +115,7 @@ const drawn = new WeakMap();
  * With `cutaway` it is the stage view, clear so that the theme shows through. An unchanged picture is left alone.
  * @param {HTMLCanvasElement} target
  * @param {Picture} picture
+ * @returns {boolean} whether it was drawn
  */
 export function drawStage(target, picture) {
   const { camera, cutaway, view, cast } = picture;
@@ -146,8 +128,9 @@ export function drawStage(target, picture) {
     devicePixelRatio,
   ]);
   const state = [numbers, view.set, cast];
-  if (drawn.get(target)?.every((part, i) => part === state[i])) return;
+  if (drawn.get(target)?.every((part, i) => part === state[i])) return false;
   if (!shared || shared.gl.isContextLost()) shared = new Renderer();
   shared.draw(target, picture);
   drawn.set(target, state);
+  return true;
 }

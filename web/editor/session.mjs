@@ -1,7 +1,6 @@
 // The plan, its edits and their history. The server applies every operation and bakes the result.
 import { followDrag } from "./dom.mjs";
 
-const KINDS_OF_SOLID = 4;
 const CAST_CHUNK = 32; // frames asked for at once
 const UNDO_STEPS = 200;
 
@@ -11,12 +10,6 @@ function floats(text) {
   const bytes = new Uint8Array(characters.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = characters.charCodeAt(i);
   return new Float32Array(bytes.buffer);
-}
-
-/** @type {(text: string) => Solids} */
-function solids(text) {
-  const all = floats(text);
-  return Array.from({ length: KINDS_OF_SOLID }, (_, kind) => all.filter((_, i) => all[i - (i % 16)] === kind));
 }
 
 export class Session {
@@ -207,7 +200,8 @@ export class Session {
       const { set, shots } = answer.view;
       this.view = {
         ...answer.view,
-        set: set.solids === undefined ? before?.set : { key: set.key, solids: solids(set.solids) },
+        plan: this.plan,
+        set: set.solids === undefined ? before?.set : { key: set.key, solids: floats(set.solids) },
         shots: shots.map((/** @type {any} */ s) => known.get(s.key) ?? { ...s, cameras: floats(s.cameras) }),
       };
       const needed = new Set(this.view?.shots.map((shot) => shot.castKey));
@@ -244,7 +238,7 @@ export class Session {
     if (answer.error) throw new Error(answer.error);
     const { key, first, frames } = answer.cast;
     const held = this.#casts.get(key) ?? [];
-    for (const [i, cast] of frames.entries()) held[first + i] ??= { ...cast, solids: solids(cast.solids) };
+    for (const [i, cast] of frames.entries()) held[first + i] ??= { ...cast, solids: floats(cast.solids) };
     this.#casts.set(key, held);
     return answer;
   }

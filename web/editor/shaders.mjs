@@ -6,10 +6,10 @@ uniform mat3 axes;    // camera to world
 uniform vec3 eye;
 uniform vec4 lens;    // fx, fy, cx, cy, in half pictures from the middle
 uniform float near, tile;
-uniform vec2 cutaway; // of the set, what is nearer than x and higher than y is laid flat
+uniform float leastClarity;
 uniform bool throughLens;
 const vec3 SKY = vec3(206, 218, 232) / 255.;
-float clarity(float depth) { return pow(max(1. - depth / (240. * tile), 0.), 2.); }
+float clarity(float depth) { float left = max(1. - depth / (240. * tile), 0.); return left * left; }
 `;
 
 export const FLOOR = [
@@ -18,7 +18,7 @@ out vec3 ray;
 void main() {
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4. - 1.;
   ray = axes * vec3((corner - lens.zw) / lens.xy, 1);
-  gl_Position = vec4(corner.x, -corner.y, 0, 1);
+  gl_Position = vec4(corner.x, -corner.y, 1, 1);
 }`,
   `${HEAD}
 in vec3 ray;
@@ -38,37 +38,26 @@ void main() {
 
 export const SOLIDS = [
   `${HEAD}
-layout(location = 0) in vec3 corner;
-layout(location = 1) in mat3 shape;
-layout(location = 4) in vec3 centre;
-layout(location = 5) in vec3 paint;
-layout(location = 6) in float kind;
+layout(location = 0) in vec3 world;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec4 paint;
 out vec3 seen, curve;
-out float height;
 flat out vec4 body;
 void main() {
-  vec3 world = shape * corner + centre;
-  vec3 up = vec3(0, abs(shape[0].y) + abs(shape[1].y) + abs(shape[2].y), 0);
-  bool laid = (centre + up).y > cutaway.y && dot(centre + up - eye, axes[2]) < cutaway.x;
-  if (laid) world.y *= .002;
-  if (laid && (centre - up).y > cutaway.y) world = centre; // a ceiling has no footprint
-  body = cutaway.x > 0. ? vec4(.75 * paint, laid ? .3 : .6) : vec4(paint, 1);
-  curve = kind == 1. && !laid ? corner * inverse(shape) * axes : vec3(0);
-  height = world.y;
   seen = (world - eye) * axes;
+  curve = normal * axes;
+  body = paint;
   vec2 across = seen.xy * lens.xy + lens.zw * seen.z;
   gl_Position = vec4(across.x, -across.y, seen.z - 2. * near, seen.z);
 }`,
   `${HEAD}
 in vec3 seen, curve;
-in float height;
 flat in vec4 body;
 out vec4 colour;
 void main() {
   vec3 facet = cross(dFdx(seen), dFdy(seen));
   vec3 normal = normalize(curve == vec3(0) ? faceforward(facet, seen, facet) : curve);
-  if (height < -.01 * tile && eye.y > 0.) discard;
   vec3 lit = body.rgb * (.66 + .3 * dot(axes * normal, normalize(vec3(.45, .75, .5))) - .2 * normal.z);
-  colour = vec4(throughLens ? mix(SKY, lit, max(clarity(seen.z), cutaway.y)) : lit, 1) * body.a;
+  colour = vec4(throughLens ? mix(SKY, lit, max(clarity(seen.z), leastClarity)) : lit, body.a);
 }`,
 ];

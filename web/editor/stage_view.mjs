@@ -16,9 +16,9 @@ export class StageView {
   #marks = element("canvas", { className: "sv-marks" });
   /** @type {Pen | undefined} */
   #pen;
-  /** @type {string | null} */
-  #framedPlan = null;
-  /** Whether the artist has chosen a viewpoint, which a new plan then leaves alone. */
+  /** What the viewpoint was last fitted to: a new plan or a new size asks for another fit. */
+  #framed = ["", ""];
+  /** Whether the artist has chosen a viewpoint, which is then left alone. */
   #steered = false;
   #cursor;
   #changed;
@@ -64,20 +64,17 @@ export class StageView {
 
   frame(shots = this.#cursor.view.shots) {
     this.#fit(shots);
-    this.#steered = false;
+    this.#steered = shots !== this.#cursor.view.shots;
     this.#changed();
   }
 
   draw() {
     const cursor = this.#cursor;
-    const { view, cast, session } = cursor;
-    if (this.#framedPlan !== session.plan && !this.#steered) this.#fit(view.shots);
-    this.#framedPlan = session.plan;
+    const { view, session } = cursor;
+    const framing = [view.plan, String(this.#size)];
+    if (!this.#steered && framing.some((part, i) => part !== this.#framed[i])) this.#fit(view.shots);
+    this.#framed = framing;
     const { camera } = this;
-    const tops = view.subjects.map(({ size }, i) => size[1] + cursor.shot.paths[i][0][1]);
-    const headroom = 0.9 * (tops.length ? Math.min(...tops) : 3 * view.tile);
-    drawStage(this.#solids, { camera, view, cast, cutaway: [this.orbit.distance + 0.3 * this.orbit.span, headroom] });
-
     const { color: ink, backgroundColor: paper } = getComputedStyle(this.element);
     const pen = new Pen(freshContext(this.#marks), camera, { ink, paper });
     /** @type {import("./stage_marks.mjs").Taking} */
@@ -91,6 +88,15 @@ export class StageView {
     const grip = gripOf(cursor);
     if (grip) drawGizmo(pen, grip, (event, dragging) => session.drag(this.#marks, event, dragging));
     this.#pen = pen;
+  }
+
+  paint() {
+    const { view, cast, shot } = this.#cursor;
+    const { distance, span } = this.orbit;
+    // Walls and trees between the viewpoint and the action would hide it.
+    const tops = view.subjects.map(({ size }, i) => size[1] + shot.paths[i][0][1]);
+    const headroom = 0.9 * (tops.length ? Math.min(...tops) : 3 * view.tile);
+    return drawStage(this.#solids, { camera: this.camera, view, cast, cutaway: [distance + 0.3 * span, headroom] });
   }
 
   /** @param {Shot[]} shots */

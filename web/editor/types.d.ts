@@ -33,10 +33,12 @@ interface Shot {
   paths: Vector[][];
 }
 
-/** By kind of solid; sixteen numbers each. */
-type Solids = Float32Array[];
+/** Sixteen numbers each: kind, three axes, centre and colour. */
+type Solids = Float32Array;
 
 interface View {
+  /** The packed plan that this is a view of. */
+  plan: string;
   caption: string;
   fps: number;
   size: Pixel;

@@ -59,7 +59,9 @@ def within(subject: Subject, marks: Sequence[Waypoint], span: tuple[float, float
     if len(marks) == 1 or span == (0, 1):
         return list(marks)
     inner = [mark for mark in marks if start + 1e-4 < mark.at < end - 1e-4]
-    kept = [mark_at(subject, marks, start), *inner, mark_at(subject, marks, end)]
+    # Cutting a curve changes its pace, unless it is pinned along the way.
+    pins = [at for at in np.linspace(start, end, 6)[1:-1] if all(abs(at - mark.at) > 0.02 for mark in inner)]
+    kept = sorted([*inner, *(mark_at(subject, marks, at) for at in (start, *pins, end))], key=lambda mark: mark.at)
     return [mark.replace(at=(mark.at - start) / (end - start)) for mark in kept]
 
 
