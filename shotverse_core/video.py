@@ -23,15 +23,15 @@ def write_video(
         options = {"crf": "0" if lossless else str(quality), "preset": "veryfast"}
         stream = container.add_stream("libx264rgb" if lossless else "libx264", rate=rate, options=options)
         assert isinstance(stream, av.VideoStream)
-        stream.pix_fmt = "rgb24" if lossless else "yuv420p"
+        codec = stream.codec_context
+        codec.pix_fmt = "rgb24" if lossless else "yuv420p"
         if not lossless:
             # Untagged, players guess the matrix from the picture's size and shift the colours.
-            codec = stream.codec_context
             codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         for index, pixels in enumerate(frames):
             frame = av.VideoFrame.from_ndarray(pixels if lossless else _even(pixels), format="rgb24")
             if index == 0:
-                stream.width, stream.height = frame.width, frame.height
+                codec.width, codec.height = frame.width, frame.height
             if not lossless:
                 frame = frame.reformat(format="yuv420p", dst_colorspace="ITU709")
             container.mux(stream.encode(frame))

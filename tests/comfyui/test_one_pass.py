@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import requests
+from PIL import Image
 from host import pack_module
 from host.graphs import picture, render
 from host.server import wait_until
@@ -119,7 +120,11 @@ def test_the_stock_model_is_as_it_was_after_a_render_an_error_and_a_cancel(serve
     def stock(run):
         # A second probe makes a new graph each time, so that ComfyUI samples again.
         nodes = stock_sampling(["again", 0], ["text", 0], ["text", 0], ["empty", 0])
-        return server.run(graph((), extra=nodes | {"again": ("Probe", {"model": ["unet", 0], "expert": run})}))
+        # As a PNG, because the stock video encoder does not give the same file twice.
+        nodes["save"] = "SaveImage", {"images": ["decode", 0]}
+        result = server.run(graph((), extra=nodes | {"again": ("Probe", {"model": ["unet", 0], "expert": run})}))
+        assert result.forwards
+        return np.asarray(Image.open(result.file("save", 5)))
 
     before = stock(1)
     server.run(graph(seed=90)).output("render")
@@ -130,8 +135,7 @@ def test_the_stock_model_is_as_it_was_after_a_render_an_error_and_a_cancel(serve
     wait_until(lambda: len(server.forwards) == 2)
     requests.post(f"{server.url}/interrupt")
     assert server.result(queued).error == "cancelled"
-    after = stock(2)
-    assert after.forwards and change(before, after) == 0
+    assert np.array_equal(stock(2), before)
 
 
 def test_cuts_off_the_grid_are_reported_and_spans_come_from_the_real_tokenizer(server):

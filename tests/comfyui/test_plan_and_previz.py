@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import aiohttp
 import cv2
@@ -75,7 +76,9 @@ def test_rendering_sends_progress_and_previews(server):
                 elif event["type"] == "execution_success" and event["data"]["prompt_id"] == queued:
                     return steps, previews
 
-    assert asyncio.run(asyncio.wait_for(listen(), 120)) == ([(step, 6) for step in range(1, 7)], 6)
+    with ThreadPoolExecutor() as pool:  # Playwright may have an event loop running in this thread
+        heard = pool.submit(asyncio.run, asyncio.wait_for(listen(), 120)).result()
+    assert heard == ([(step, 6) for step in range(1, 7)], 6)
 
 
 def test_every_node_has_help_and_every_input_a_tooltip(server):
