@@ -1,7 +1,9 @@
 from comfy_api.latest import ComfyExtension, io
 
 from .apply_controller import ApplyController
+from .calibrate_footage import CalibrateFootage
 from .camera_embedding import CameraEmbedding
+from .check_render import CheckRender
 from .edit_trajectory import EditTrajectory
 from .editor_route import register_routes
 from .load_adapter import LoadAdapter, register_folder
@@ -21,6 +23,8 @@ class ShotVerseExtension(ComfyExtension):
             EditTrajectory,
             RenderPreviz,
             RenderMultiShot,
+            CalibrateFootage,
+            CheckRender,
             CameraEmbedding,
             LoadAdapter,
             ApplyController,

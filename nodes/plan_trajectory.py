@@ -2,7 +2,7 @@ from typing import Any
 
 from comfy_api.latest import io
 
-from ..shotverse_core import ShotVerseError, to_script
+from ..shotverse_core import ShotVerseError, Trajectory, to_script
 from ..shotverse_core.limits import MAX_FPS, MAX_FRAMES, MAX_SIDE, MIN_FPS, MIN_SIDE
 from ..shotverse_core.planner import plan_script
 from ..shotverse_core.planner.builtin import DEFAULT_FPS, DEFAULT_SIZE
@@ -47,6 +47,9 @@ class PlanTrajectory(io.ComfyNode):
                     "text_model", optional=True,
                     tooltip="A CLIP that writes text, such as Qwen3, to turn a story in any language into shots.",
                 ),
+                TRAJECTORY.Input(
+                    "cameras", optional=True, tooltip="Cameras from footage, to stage the script in front of."
+                ),
             ],
             outputs=[
                 TRAJECTORY.Output(display_name="trajectory"),
@@ -57,11 +60,14 @@ class PlanTrajectory(io.ComfyNode):
 
     @classmethod
     def execute(
-        cls, script: str, width: int, height: int, seed: int, frames: int, fps: float, text_model: Any = None
-    ) -> io.NodeOutput:
+        cls, script: str, width: int, height: int, seed: int, frames: int, fps: float, text_model: Any = None,
+        cameras: Trajectory | None = None,
+    ) -> io.NodeOutput:  # fmt: skip
         if text_model is not None:
             script = rewrite(script, lambda prompt: _generate(text_model, prompt, seed))
-        trajectory, report = plan_script(script, frames=frames or None, fps=fps, size=(width, height), seed=seed)
+        trajectory, report = plan_script(
+            script, frames=frames or None, fps=fps, size=(width, height), seed=seed, cameras=cameras
+        )
         if text_model is not None:
             report += f"\n\nThe text model rewrote the script as:\n{script}"
         return io.NodeOutput(trajectory, report, to_script(trajectory), ui={"shotverse_report": [report]})

@@ -6,10 +6,15 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 
+from . import calibration
+from .calibration.footage import from_file
+from .calibration.job import EYE_HEIGHT
 from .errors import ShotVerseError
-from .files import read_text
+from .evaluation import check_render, plot_paths
+from .files import read_text, replacing
 from .formats import native
 from .planner import plan_script
 from .planner.builtin import DEFAULT_FPS, DEFAULT_SIZE
@@ -17,26 +22,29 @@ from .previz import PASSES, Picture, render
 from .trajectory import Trajectory
 from .video import write_video
 
-_PLAN_OPTIONS = ("frames", "fps", "size", "seed")
+_PLAN_OPTIONS = ("frames", "fps", "size", "seed", "cameras")
 
 
 def main(arguments: list[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        if options.output.resolve() == options.source.resolve():
-            raise ShotVerseError(f"The output would overwrite {options.source.name}; choose another name.")
-        options.run(options)
+        for name in ("source", "clip", "cameras"):
+            given = getattr(options, name, None)
+            if given and options.output and options.output.resolve() == given.resolve():
+                raise ShotVerseError(f"The output would overwrite {given.name}; choose another name.")
+        status = options.run(options)
     except ShotVerseError as error:
         print(f"shotverse: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    print(f"Wrote {options.output}")
-    return 0
+    if options.output:
+        _show(f"Wrote {options.output}")
+    return status or 0
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="shotverse", description="Plan cameras from a script and preview them.")
+    parser = argparse.ArgumentParser(prog="shotverse", description="Plan, preview and recover cameras.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     plan = commands.add_parser("plan", help="turn a script into a trajectory file")
     plan.add_argument("source", type=Path, metavar="SCRIPT", help="a UTF-8 text file")
@@ -52,6 +60,22 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("--fps", type=float, help=f"default {DEFAULT_FPS:g}")
         command.add_argument("--size", type=_size, metavar="WxH", help="default {}x{}".format(*DEFAULT_SIZE))
         command.add_argument("--seed", type=int, help="another seed gives another take; default 0")
+        command.add_argument("--cameras", type=Path, metavar="T.json", help="stage the script in front of these")
+    calibrate = commands.add_parser("calibrate", help="recover a clip's cuts and cameras")
+    calibrate.add_argument("clip", type=Path, metavar="CLIP")
+    calibrate.add_argument("-o", "--output", type=Path, required=True, metavar="T.json")
+    calibrate.add_argument("--cuts", default="", help='the first frame of each new shot, such as "40,96", or "none"')
+    calibrate.add_argument("--up", choices=["scene", "first camera"], default="scene")
+    calibrate.add_argument("--camera-height", type=float, default=EYE_HEIGHT, help="metres; sets the world's size")
+    calibrate.add_argument("--pi3", type=Path, metavar="WEIGHTS", help="reconstruct with Pi3, if it is installed")
+    calibrate.set_defaults(run=_calibrate)
+    check = commands.add_parser("check", help="say whether a video followed its plan; the status is 1 if not")
+    check.add_argument("source", type=Path, metavar="T.json")
+    check.add_argument("clip", type=Path, metavar="CLIP")
+    check.add_argument("-o", "--output", type=Path, metavar="PATHS.png", help="plot the planned and recovered paths")
+    check.set_defaults(run=_check)
+    for command in (calibrate, check):
+        command.add_argument("--sam2", action="store_true", help="mask what moves with SAM 2, which is downloaded")
     return parser
 
 
@@ -81,6 +105,31 @@ def _previz(options: argparse.Namespace) -> None:
     write_video(options.output, _with_progress(pictures, total), trajectory.fps)
 
 
+def _calibrate(options: argparse.Namespace) -> None:
+    _require_suffix(options.output, ".json")
+    footage, cuts = from_file(options.clip), calibration.read_cuts(options.cuts)
+    maskers, network = calibration.optional_models(options.sam2, options.pi3)
+    found = calibration.calibrate_footage(
+        footage, cuts=cuts, maskers=maskers, network=network, up=options.up, camera_height=options.camera_height,
+        progress=_show_progress,
+    )  # fmt: skip
+    _show(calibration.describe(calibration.require_solved(found)))
+    native.save(found.trajectory, options.output)
+
+
+def _check(options: argparse.Namespace) -> int:
+    if options.output:
+        _require_suffix(options.output, ".png")
+    plan, footage = native.load(options.source), from_file(options.clip)
+    maskers, _ = calibration.optional_models(options.sam2, None)
+    check = check_render(plan, footage, maskers=maskers, progress=_show_progress)
+    _show(check.report)
+    if options.output:
+        with replacing(options.output) as partial:
+            partial.write_bytes(cv2.imencode(".png", np.concatenate(plot_paths(check))[..., ::-1])[1].data)
+    return int(not check.followed)
+
+
 def _require_suffix(path: Path, suffix: str) -> None:
     if path.suffix.lower() != suffix:
         raise ShotVerseError(f"This command writes a {suffix} file, not {path.name}; end the name in {suffix}.")
@@ -89,18 +138,27 @@ def _require_suffix(path: Path, suffix: str) -> None:
 def _planned(text: str, options: argparse.Namespace) -> Trajectory:
     fps = DEFAULT_FPS if options.fps is None else options.fps
     trajectory, report = plan_script(
-        text, frames=options.frames, fps=fps, size=options.size or DEFAULT_SIZE, seed=options.seed or 0
-    )
-    # A console in a legacy code page cannot show every script.
-    encoding = sys.stdout.encoding
-    print(report.encode(encoding, "replace").decode(encoding))
+        text, frames=options.frames, fps=fps, size=options.size or DEFAULT_SIZE, seed=options.seed or 0,
+        cameras=options.cameras and native.load(options.cameras),
+    )  # fmt: skip
+    _show(report)
     return trajectory
+
+
+def _show(text: str) -> None:
+    _show_progress("", 0)
+    # A console in a legacy code page cannot show every script.
+    print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+
+
+def _show_progress(stage: str, share: float) -> None:
+    if sys.stderr.isatty():
+        print(f"{stage and f'{stage}, {share:.0%}':32}", end="\r", file=sys.stderr)
 
 
 def _with_progress(pictures: Iterator[Picture], total: int) -> Iterator[np.ndarray]:
     for number, picture in enumerate(pictures, 1):
-        if sys.stderr.isatty():
-            print(f"\rDrawing frame {number} of {total}", end="\n" * (number == total), file=sys.stderr)
+        _show_progress("Drawing", number / total)
         yield picture.pixels
 
 

@@ -1,7 +1,13 @@
 // Shows a node's report on the node itself, as plain text.
 const { app } = window.comfyAPI.app;
 
-const REPORTING_NODES = ["ShotVersePlanTrajectory", "ShotVerseRenderMultiShot", "ShotVerseApplyController"];
+const REPORTING_NODES = [
+  "ShotVersePlanTrajectory",
+  "ShotVerseRenderMultiShot",
+  "ShotVerseApplyController",
+  "ShotVerseCalibrateFootage",
+  "ShotVerseCheckRender",
+];
 
 /** @param {ComfyNode} node */
 function addReport(node) {

@@ -7,19 +7,20 @@ import numpy as np
 
 from ..previz import materials
 from ..previz.scene import set_solids, subject_solids
-from ..previz.solids import Solids
+from ..previz.solids import Kind, Solids
 from ..store import digest
-from ..trajectory import Trajectory
+from ..trajectory import Stage, Trajectory
 from ..trajectory.motion import Motion, motion
 from .session import Session
 from .stage_operations import ADDABLE
 
+_MOST_POINTS, _POINT_RADIUS = 3000, 0.003
 _CROWN = 0.07  # of a person's height, above the highest joint
 
 
 def describe(session: Session, known: set[str]) -> dict[str, Any]:
     t = session.result
-    set_key = digest(t.stage.model_dump_json(include={"props"}))
+    set_key = digest(t.stage.model_dump_json(include={"props"}), _glance(t.stage))
     return {
         "caption": t.caption,
         "fps": t.fps,
@@ -27,7 +28,7 @@ def describe(session: Session, known: set[str]) -> dict[str, Any]:
         "tile": t.stage.tile,
         "addable": list(ADDABLE),
         "subjects": [{"id": s.id, "form": s.form, "size": s.size} for s in t.stage.subjects],
-        "set": {"key": set_key} | ({} if set_key in known else {"solids": _solids(set_solids(t.stage.props))}),
+        "set": {"key": set_key} | ({} if set_key in known else _set(t.stage)),
         "shots": [_shot(session, index, known) for index in range(len(t.shots))],
         "lost": _lost(session),
     }
@@ -53,6 +54,23 @@ def describe_cast(t: Trajectory, index: int, first: int, count: int) -> dict[str
     }
 
 
+def _glance(stage: Stage) -> list[object]:
+    """Enough of the points to tell them from others."""
+    return [(cloud.world, len(cloud.points), cloud.points[0], cloud.points[-1]) for cloud in stage.clouds]
+
+
+def _set(stage: Stage) -> dict[str, Any]:
+    clouds = {}
+    for cloud in stage.clouds:
+        points = np.array(cloud.points[:: len(cloud.points) // _MOST_POINTS + 1])
+        # Further from the middle they are larger, and so stay visible from the cameras.
+        radii = _POINT_RADIUS * np.maximum(np.linalg.norm(points, axis=1), np.median(np.linalg.norm(points, axis=1)))
+        each = np.ones(len(points), int)
+        dots = Solids(each * Kind.BOX, radii[:, None, None] * np.eye(3), points, each * materials.of_subject(4))
+        clouds[cloud.world] = _solids(dots)
+    return {"solids": _solids(set_solids(stage.props)), "clouds": clouds}
+
+
 def _shot(session: Session, index: int, known: set[str]) -> dict[str, Any]:
     t = session.result
     shot, cast = t.shots[index], _cast_key(t, index)
@@ -68,7 +86,7 @@ def _shot(session: Session, index: int, known: set[str]) -> dict[str, Any]:
         "edited": edit is not None,
         "added": edit is not None and edit.added,
         "dense": shot.dense is not None,
-        **shot.model_dump(include={"id", "frames", "caption", "take", "shake", "subject", "tracking"}),
+        **shot.model_dump(include={"id", "world", "frames", "caption", "take", "shake", "subject", "tracking"}),
         "keys": [key.model_dump(exclude={"rotation"}) for key in session.camera(shot.id).keys],
         "cameras": _floats(np.c_[c2w[:, :3].reshape(-1, 12), K[:, [0, 1, 0, 1], [0, 1, 2, 2]]]),
         "paths": [[mark.position for mark in t.marks(s.id, index)] for s in t.stage.subjects],

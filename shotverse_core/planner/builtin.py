@@ -13,6 +13,7 @@ from ..trajectory import Shot, Stage, Trajectory
 from ..trajectory.geometry import UP
 from .blocking import Blocking
 from .body import Body
+from .borrowed import conformed, set_down, timed_like
 from .chance import Chance
 from .director import Director, rank
 from .dressing import dress
@@ -32,17 +33,32 @@ def plan(
     fps: float = DEFAULT_FPS,
     size: tuple[int, int] = DEFAULT_SIZE,
     seed: int = 0,
+    cameras: Trajectory | None = None,
 ) -> Trajectory:
-    """Cameras for a script. `frames` stretches it to that length, on the 4n+1 grid; `size` is width, height."""
-    return plan_script(script_text, frames=frames, fps=fps, size=size, seed=seed)[0]
+    """Cameras for a script. `frames` stretches it to that length, on the 4n+1 grid; `size` is width, height.
+
+    Given `cameras`, the script is staged in front of those.
+    """
+    return plan_script(script_text, frames=frames, fps=fps, size=size, seed=seed, cameras=cameras)[0]
 
 
 def plan_script(
-    script_text: str, *, frames: int | None, fps: float, size: tuple[int, int], seed: int
+    script_text: str,
+    *,
+    frames: int | None,
+    fps: float,
+    size: tuple[int, int],
+    seed: int,
+    cameras: Trajectory | None = None,
 ) -> tuple[Trajectory, str]:
     """The plan, and a report of how the script was understood."""
     _check(frames, fps, size)
-    script = read_script(script_text, fps, frames)
+    script, notes = read_script(script_text, fps, frames), list[str]()
+    if cameras is not None:
+        if frames:
+            raise ShotVerseError("The connected cameras set the length; leave frames unset.")
+        cameras, notes = conformed(cameras, fps, size)
+        script = timed_like(script, cameras)
     bodies, props = lay_out(script, fps)
     blocking = Blocking(bodies, props, script.opening)
     director = Director(bodies, len(script.shots))
@@ -66,13 +82,16 @@ def plan_script(
         blocking.finish(
             written.id, directions, action, going, take.routes, rank(directions.size) >= rank("medium_full")
         )
+    if cameras is not None:
+        shots, borrowed = set_down(cameras, shots)
+        sights += borrowed
     tallest = max((role.size[1] for role in bodies), default=0)
     driving = any(body.heading is not None and body.role.form == "car" for body in blocking.everyone)
     place = script.place if script.place != "room" else "street" if driving else None if tallest > 5 else "room"
     dressing, tile = dress(place, sights, footprints, tallest)
     stage = Stage(subjects=tuple(blocking.subjects()), props=(*props, *dressing[: MAX_PROPS - len(props)]), tile=tile)
     trajectory = Trajectory(caption=script.caption, fps=fps, size=size, stage=stage, shots=tuple(shots))
-    return trajectory, describe(trajectory, script, compromises)
+    return trajectory, describe(trajectory, script, compromises, notes)
 
 
 def _check(frames: int | None, fps: float, size: tuple[int, int]) -> None:

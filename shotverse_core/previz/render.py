@@ -12,6 +12,7 @@ import numpy as np
 
 from ..errors import ShotVerseError
 from ..trajectory import Trajectory
+from .cloud import draw_points
 from .raster import Surface
 from .scene import Scene
 from .shading import normal_map, shaded
@@ -40,6 +41,11 @@ def render(trajectory: Trajectory, pass_name: str = "shaded", shot: int | None =
     count = len(trajectory.shots)
     if shot is not None and not 0 <= shot < count:
         raise ShotVerseError(f"There is no shot {shot + 1}; choose one from 1 to {count}.")
+    if pass_name != "shaded" and not trajectory.has_surfaces:
+        raise ShotVerseError(
+            f"Cameras from footage have no surfaces for a {pass_name} pass; "
+            "connect them to Plan Trajectory's cameras, which stages a script in front of them."
+        )
     if pass_name == "pose" and not any(subject.form == "person" for subject in trajectory.stage.subjects):
         raise ShotVerseError("The pose pass would be black, since the stage has no people; choose depth instead.")
     return _pictures(trajectory, pass_name, range(count) if shot is None else range(shot, shot + 1))
@@ -71,6 +77,8 @@ class _Painter:
         surface = scene.surface(frame, people=self.pass_name != "depth+pose")
         if self.pass_name == "shaded":
             pixels = shaded(surface, scene, frame)
+            if len(scene.points):
+                draw_points(pixels, surface, scene, frame)
         elif self.pass_name == "normals":
             pixels = normal_map(surface, scene.K[frame])
         elif self.pass_name == "pose":

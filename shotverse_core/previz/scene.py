@@ -29,6 +29,7 @@ class Scene:
     def __init__(self, trajectory: Trajectory, index: int) -> None:
         self.size, self.tile = trajectory.size, trajectory.stage.tile
         self.c2w, self.K = trajectory.cameras(index)
+        self.points = trajectory.stage.points(trajectory.shots[index].world)
         self.motions = trajectory.motions(index)
         self.people = [i for i, motion in enumerate(self.motions) if motion.subject.form == "person"]
         # Tiles are fixed in the world, so they would swim over anything that moves.

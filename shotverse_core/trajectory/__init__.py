@@ -10,7 +10,7 @@ its first frame to 1 on its last, so keys and waypoints survive a change of leng
 
 from .conform import conform
 from .shot import DensePath, Key, Shot
-from .stage import Prop, Stage, Subject, Waypoint
+from .stage import Cloud, Prop, Stage, Subject, Waypoint
 from .value import Trajectory
 
-__all__ = ["DensePath", "Key", "Prop", "Shot", "Stage", "Subject", "Trajectory", "Waypoint", "conform"]
+__all__ = ["Cloud", "DensePath", "Key", "Prop", "Shot", "Stage", "Subject", "Trajectory", "Waypoint", "conform"]

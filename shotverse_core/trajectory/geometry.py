@@ -46,6 +46,18 @@ def look_along(forward: np.ndarray) -> np.ndarray:
     return np.stack([right, np.cross(forward, right), forward], axis=-1)
 
 
+def nearest_rotation(matrix: np.ndarray) -> np.ndarray:
+    """Of a sum of outer products `wanted.T @ given`, it is the rotation that best takes the one to the other."""
+    left, _, right = np.linalg.svd(matrix)
+    return left * [1, 1, np.linalg.det(left @ right)] @ right
+
+
+def degrees_between(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Of two rotations, or of two poses."""
+    chord = np.linalg.norm(a[..., :3, :3] - b[..., :3, :3], axis=(-2, -1)) / np.sqrt(8)
+    return np.degrees(2 * np.arcsin(np.minimum(chord, 1)))
+
+
 def from_quaternions(quaternions: np.ndarray) -> np.ndarray:
     x, y, z, w = np.moveaxis(unit(quaternions), -1, 0)
     rows = [

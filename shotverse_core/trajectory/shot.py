@@ -72,6 +72,7 @@ class Shot(Record):
     subject: Name | None = None
     tracking: Tracking = "none"
     shake: float = Field(default=0.0, ge=0, le=10)  # 1 is an ordinary handheld camera
+    confidence: Share | None = None  # of a camera from footage; 0 where it could not be solved
 
     @model_validator(mode="after")
     def _has_one_camera(self) -> "Shot":

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
 
-from ..limits import MAX_METRES, MAX_PROPS, MAX_SUBJECTS
+from ..limits import MAX_METRES, MAX_POINTS, MAX_PROPS, MAX_SHOTS, MAX_SUBJECTS
 from .record import Degrees, Ease, Name, Point, Record, Share
 
 Form = Literal[
@@ -45,7 +46,18 @@ class Subject(Prop):
     path: tuple[Waypoint, ...] = ()
 
 
+class Cloud(Record):
+    """Points that were recovered from footage, for the shots of one world."""
+
+    world: int = Field(ge=0)
+    points: tuple[Point, ...] = Field(min_length=1, max_length=MAX_POINTS)
+
+
 class Stage(Record):
     subjects: tuple[Subject, ...] = Field(default=(), max_length=MAX_SUBJECTS)
     props: tuple[Prop, ...] = Field(default=(), max_length=MAX_PROPS)
+    clouds: tuple[Cloud, ...] = Field(default=(), max_length=MAX_SHOTS)
     tile: Extent = 0.5  # side of the squares that texture the floor and the set
+
+    def points(self, world: int) -> np.ndarray:
+        return np.reshape([point for cloud in self.clouds if cloud.world == world for point in cloud.points], (-1, 3))

@@ -59,6 +59,11 @@ class Trajectory(Record):
         return [shot.world for shot in self.shots]
 
     @property
+    def has_surfaces(self) -> bool:
+        """Cameras from footage come with points at most, and a floor that is only a guess."""
+        return bool(self.stage.subjects or self.stage.props) or all(shot.confidence is None for shot in self.shots)
+
+    @property
     def c2w(self) -> np.ndarray:
         """(frames, 4, 4), read-only."""
         return self._baked[0]

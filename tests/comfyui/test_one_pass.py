@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 import requests
-from PIL import Image
 from host import pack_module
 from host.graphs import picture, render
 from host.server import wait_until
 from host.tiny_models import adapter_header
+from PIL import Image
 
 from shotverse_core.controller.adapter import fresh_adapter, save_adapter
 

@@ -35,8 +35,8 @@ export class LensView {
   }
 
   paint() {
-    const { view, cast } = this.#cursor;
-    return drawStage(this.#canvas, { camera: this.#camera(), view, cast });
+    const { view, cast, shot } = this.#cursor;
+    return drawStage(this.#canvas, { camera: this.#camera(), view, cast, world: shot.world });
   }
 
   #camera() {

@@ -3,7 +3,7 @@ import { freshContext } from "./dom.mjs";
 import { triangulate, VERTEX_FLOATS } from "./meshes.mjs";
 import { FLOOR, SOLIDS } from "./shaders.mjs";
 
-/** @typedef {{camera: Camera, view: View, cast: Cast | undefined, cutaway?: Pixel}} Picture */
+/** @typedef {{camera: Camera, view: View, world: number, cast: Cast | undefined, cutaway?: Pixel}} Picture */
 
 class Renderer {
   canvas = new OffscreenCanvas(1, 1);
@@ -50,6 +50,8 @@ class Renderer {
     const uniform = this.#use(this.solids, target, picture);
     gl.uniform1f(uniform("leastClarity"), 0.75);
     if (cast) this.#drawMesh(triangulate(cast.solids, camera, size));
+    const cloud = view.set.clouds[picture.world];
+    if (cloud) this.#drawMesh(triangulate(cloud, camera, size));
     gl.uniform1f(uniform("leastClarity"), 0);
     this.#drawMesh(triangulate(view.set.solids, camera, size, cutaway));
     gl.disable(gl.CULL_FACE);
@@ -127,7 +129,7 @@ export function drawStage(target, picture) {
     target.clientHeight,
     devicePixelRatio,
   ]);
-  const state = [numbers, view.set, cast];
+  const state = [numbers, view.set, picture.world, cast];
   if (drawn.get(target)?.every((part, i) => part === state[i])) return false;
   if (!shared || shared.gl.isContextLost()) shared = new Renderer();
   shared.draw(target, picture);

@@ -12,6 +12,13 @@ function floats(text) {
   return new Float32Array(bytes.buffer);
 }
 
+/** @type {(set: {key: string, solids: string, clouds: Record<string, string>}) => View["set"]} */
+const decodedSet = ({ key, solids, clouds }) => ({
+  key,
+  solids: floats(solids),
+  clouds: Object.fromEntries(Object.entries(clouds).map(([world, points]) => [world, floats(points)])),
+});
+
 export class Session {
   /** @type {View | null} */
   view = null;
@@ -201,7 +208,7 @@ export class Session {
       this.view = {
         ...answer.view,
         plan: this.plan,
-        set: set.solids === undefined ? before?.set : { key: set.key, solids: floats(set.solids) },
+        set: set.solids === undefined ? before?.set : decodedSet(set),
         shots: shots.map((/** @type {any} */ s) => known.get(s.key) ?? { ...s, cameras: floats(s.cameras) }),
       };
       const needed = new Set(this.view?.shots.map((shot) => shot.castKey));

@@ -30,7 +30,8 @@ export function pathOf(shot) {
  */
 export function drawShots(pen, cursor, taking) {
   const { shots, size } = cursor.view;
-  const order = [...shots.keys()].filter((index) => index !== cursor.index);
+  // A shot in another world has no place in this one.
+  const order = [...shots.keys()].filter((index) => index !== cursor.index && shots[index].world === cursor.shot.world);
   for (const index of [...order, cursor.index]) {
     const [shot, colour, current] = [shots[index], shotColour(index), index === cursor.index];
     const path = pen.line(pathOf(shot), colour, current ? { width: 3 } : { width: 1.5, alpha: QUIET });

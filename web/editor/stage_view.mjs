@@ -96,7 +96,13 @@ export class StageView {
     // Walls and trees between the viewpoint and the action would hide it.
     const tops = view.subjects.map(({ size }, i) => size[1] + shot.paths[i][0][1]);
     const headroom = 0.9 * (tops.length ? Math.min(...tops) : 3 * view.tile);
-    return drawStage(this.#solids, { camera: this.camera, view, cast, cutaway: [distance + 0.3 * span, headroom] });
+    return drawStage(this.#solids, {
+      camera: this.camera,
+      view,
+      cast,
+      world: shot.world,
+      cutaway: [distance + 0.3 * span, headroom],
+    });
   }
 
   /** @param {Shot[]} shots */

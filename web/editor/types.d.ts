@@ -20,6 +20,7 @@ interface Shot {
   added: boolean;
   dense: boolean;
   id: string;
+  world: number;
   frames: number;
   caption: string;
   take: number;
@@ -45,7 +46,7 @@ interface View {
   tile: number;
   addable: string[];
   subjects: { id: string; form: string; size: Vector }[];
-  set: { key: string; solids: Solids };
+  set: { key: string; solids: Solids; clouds: Record<string, Solids | undefined> };
   shots: Shot[];
   lost: { kind: "shot" | "subject"; id: string; label: string; deleted: boolean }[];
 }
