@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from .bundle import Bundle
+from .bundle import Bundle, Focal
 from .tracks import Tracks
 
 
@@ -43,6 +43,6 @@ class Guess(NamedTuple):
 
 
 class Backend(Protocol):
-    def solve_travelling(self, tracks: Tracks, keyframes: list[int], focal: float) -> Bundle | None: ...
+    def solve_travelling(self, tracks: Tracks, keyframes: list[int], focal: Focal) -> Bundle | None: ...
 
     def guesses(self, joining: Joining) -> Iterator[Guess]: ...

@@ -8,6 +8,7 @@ import numpy as np
 from ..trajectory.geometry import unit
 from .tracks import Tracks
 
+Focal = float | np.ndarray  # pixels: one for all views, or one each
 TOLERANCE = 2.0  # pixels within which a sighting agrees with its point
 _LEAST_SPREAD = np.radians(0.25)  # of the rays to a point about their mean, for its depth to mean anything
 
@@ -31,13 +32,14 @@ class Bundle:
     good: np.ndarray
 
     @classmethod
-    def of(cls, tracks: Tracks, frames: Sequence[int], focal: float) -> "Bundle":
+    def of(cls, tracks: Tracks, frames: Sequence[int], focal: Focal) -> "Bundle":
         count = len(frames)
         ids, point = np.unique(np.concatenate([tracks.ids[frame] for frame in frames]), return_inverse=True)
         return cls(
             frames=np.array(frames), rotations=np.tile(np.eye(3), (count, 1, 1)), centres=np.zeros((count, 3)),
             focals=np.full(count, focal), expected_focals=np.full(count, focal), station=np.array(frames),
-            lens=np.full(count, frames[0]), tracks=ids, points=np.full((len(ids), 3), np.nan),
+            lens=np.array(frames) if np.ndim(focal) else np.full(count, frames[0]),
+            tracks=ids, points=np.full((len(ids), 3), np.nan),
             view=np.repeat(np.arange(count), [len(tracks.ids[frame]) for frame in frames]), point=point,
             pixels=np.concatenate([tracks.pixels[frame] for frame in frames]).astype(float),
             good=np.zeros(len(point), bool),
@@ -92,7 +94,7 @@ class Bundle:
         sums = [np.bincount(slot, column, len(points)) for column in values.reshape(len(rows), values[:1].size).T]
         return points, (np.transpose(sums) / counts[:, None]).reshape(len(points), *values.shape[1:])
 
-    def triangulate(self, rows: np.ndarray) -> None:
+    def triangulate(self, rows: np.ndarray, least_spread: float = _LEAST_SPREAD) -> None:
         """Points whose rays are too near parallel are left unplaced."""
         if not len(rows):
             return
@@ -101,7 +103,7 @@ class Bundle:
         points, system = self.per_point(rows, np.c_[across, across @ self.centres[self.view[rows], :, None]])
         solved = np.linalg.solve(system[..., :3] + 1e-12 * np.eye(3), system[..., 3:])[..., 0]
         spread = np.sqrt(np.abs(np.linalg.eigvalsh(system[..., :3])[:, 0]))
-        self.points[points] = np.where((spread > _LEAST_SPREAD)[:, None], solved, np.nan)
+        self.points[points] = np.where((spread > least_spread)[:, None], solved, np.nan)
 
     def place_along_rays(self, rows: np.ndarray, distance: float = 1.0) -> None:
         """For points that are seen from one station only."""
@@ -115,9 +117,18 @@ class Bundle:
         agreeing, seen = (np.bincount(self.point[rows], own, len(self.points)) for own in (agrees, None))
         self.good[rows] = agrees & ((agreeing >= 2) & (agreeing > 0.7 * seen))[self.point[rows]]
 
-    def depth(self, views: np.ndarray) -> float:
-        rows = np.flatnonzero(views[self.view] & self.good)
-        return float(np.median(self.in_camera(rows)[:, 2])) if len(rows) else 1.0
+    def closeness(self, known: np.ndarray | None = None) -> float:
+        """How well the cameras explain all the points that were seen thrice or more, from 0 to 1."""
+        known = self.views() if known is None else known
+        rows = self.sightings(known)
+        rows = rows[np.bincount(self.point[rows])[self.point[rows]] >= min(3, known.sum())]
+        errors, other = self.errors(rows), self.copy()
+        # A point that is too far away to have been placed is tried where its rays meet, and as a direction.
+        if len(set(self.station)) > 1:
+            other.triangulate(rows, 0)
+            errors = np.minimum(errors, other.errors(rows))
+        other.place_along_rays(rows, 1e6)
+        return float(np.sum(1 / (1 + np.minimum(errors, other.errors(rows)) ** 2)) / max(len(rows), 1))
 
     def move(self, views: np.ndarray, rotation: np.ndarray, scale: float, offset: np.ndarray) -> None:
         """The views, and the points that they see."""

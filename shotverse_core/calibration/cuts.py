@@ -1,5 +1,6 @@
 """Where the shots change. Colour cannot tell two views of one room apart; whether points survive can."""
 
+from collections.abc import Callable
 from itertools import groupby
 
 import cv2
@@ -11,19 +12,23 @@ from .tracks import FEW, Tracks
 
 _LOST = 0.15  # survival under which nothing was followed
 _FAST = 0.02  # of the picture's side a frame: a camera that may be about to whip
+_REPEAT_PIXELS, _LONGEST_REPEAT = 0.1, 6
+_STRAIGHT, _BLURRED, _UNHARMED = 0.85, 0.85, 0.75
 _DISSOLVE_HALVES = (3, 6, 12, 20)  # frames
 
 
 def find_cuts(clip: Clip, tracks: Tracks) -> list[int]:
-    thumbnails, sharpness = zip(*(_glance(clip.grey(frame)) for frame in range(clip.count)), strict=True)
-    change = np.r_[0, np.abs(np.diff(np.array(thumbnails, np.int16), axis=0)).mean((1, 2))]
+    thumbnails, sharpnesses = zip(*(_glance(clip.grey(frame)) for frame in range(clip.count)), strict=True)
+    differences, sharpness = np.abs(np.diff(np.array(thumbnails, np.int16), axis=0)), np.array(sharpnesses)
+    # Not the mean: bars never change, and a person may change a part a great deal.
+    change = np.r_[0, np.quantile(differences, [0.5, 0.6, 0.7], axis=(1, 2)).mean(0)]
     lost = ~(tracks.survival >= _LOST) & ~tracks.skipped
     lost[0] = False
     cuts = [frame for frame in range(1, clip.count) if not lost[frame] and _is_jump(tracks, frame, change, clip.side)]
     for is_lost, frames in groupby(range(clip.count), lost.__getitem__):
         if is_lost:
-            cuts += _in_gap(list(frames), tracks, change, np.array(sharpness), clip.side)
-    return sorted(cuts + _dissolves(clip, tracks, np.array(sharpness), cuts))
+            cuts += _in_gap(list(frames), tracks, change, sharpness, clip.side)
+    return sorted(cuts + _dissolves(clip, tracks, sharpness, cuts))
 
 
 def _glance(grey: np.ndarray) -> tuple[np.ndarray, float]:
@@ -38,34 +43,46 @@ def _beside(values: np.ndarray, frame: int, reach: int = 1) -> np.ndarray:
 
 
 def _is_jump(tracks: Tracks, frame: int, change: np.ndarray, side: int) -> bool:
-    """Points were followed, but so far or so few, in this step alone, that the camera cannot have moved there."""
+    """Points were followed, but so far and so few, in this step alone, that the camera cannot have moved there."""
     if tracks.skipped[frame - 1 : frame + 1].any() or len(change) < 4:
         return False
-    # Two steps each way, since footage that was converted to a higher rate repeats its frames.
-    leap = tracks.shift[frame] / (_beside(tracks.shift, frame, 2).max() + 0.004 * side)
-    usual = _beside(tracks.survival, frame).min()
-    losses = max((1 - tracks.survival[frame]) / (1.05 - usual), 1)
-    stands_out = change[frame] > 1.5 * _beside(change, frame, 2).max() + 1
-    return bool(stands_out and ((leap > 1.5 and leap * losses > 5) or tracks.survival[frame] < 0.3 * usual))
+    # Footage that was converted to a higher rate repeats its frames, and then takes a long step regularly.
+    repeats = _beside(tracks.shift, frame).min() < _REPEAT_PIXELS
+
+    def spike(values: np.ndarray, least: float, worst: Callable[[np.ndarray], np.ndarray] = np.asarray) -> float:
+        usual = worst(_beside(values, frame)).max()
+        if repeats:
+            usual = max(usual, np.sort(worst(_beside(values, frame, 2 * _LONGEST_REPEAT)))[-2])
+        return float((worst(values[frame]) + least) / (usual + least))
+
+    leap, unlike = spike(tracks.shift, 0.004 * side), spike(change, 1)
+    losses = spike(tracks.survival, 0.1, lambda survival: -np.log(np.maximum(survival, 0.02)))
+    # A few dropped frames also make a long step, but one that goes straight on.
+    swerves = tracks.straightness[frame] < _STRAIGHT
+    sudden = tracks.survival[frame] < _UNHARMED and leap * unlike * losses > (6 if swerves else 25)
+    return bool(unlike > 1.2 and (leap > 5 or sudden))
 
 
 def _in_gap(steps: list[int], tracks: Tracks, change: np.ndarray, sharpness: np.ndarray, side: int) -> list[int]:
     """Cuts among consecutive steps in which nothing was followed."""
-    spikes = (
-        [step for step in steps if change[step] > 2 * np.median(_beside(change, step, 2)) + 2]
-        if len(change) > 2
-        else []
-    )
+    if len(change) < 3:
+        return steps
+    spikes = [step for step in steps if change[step] > 2 * np.median(_beside(change, step, 2)) + 2]
     edges = [step for step in (steps[0] - 1, steps[-1] + 1) if 0 < step < len(change)]
-    if len(steps) == 1:
-        struggling = bool(edges) and np.nan_to_num(tracks.survival[edges]).max() < 2.5 * _LOST
-        return steps if spikes or not (struggling or change[steps[0]] < 2) else []
-    around = sharpness[[steps[0] - 1, steps[-1]]]
-    blank = sharpness[steps[:-1]].min() < 0.1 * around.max()
-    if not blank and any(tracks.shift[edges] > _FAST * side):
+    dullest = sharpness[steps[:-1] or steps].min() / (sharpness[[steps[0] - 1, steps[-1]]].max() + 1e-3)
+    if len(steps) > 1 and dullest < 0.1:
+        # A fade through black has no one step that stands out.
+        return spikes or ([steps[int(sharpness[steps].argmin())]] if len(edges) == 2 else [])
+    near = sharpness[max(steps[0] - 4, 0) : steps[-1] + 4]
+    if (
+        any(tracks.shift[edges] > _FAST * side)
+        and sharpness[steps[0] - 1 : steps[-1] + 1].max() < _BLURRED * near.max()
+    ):
         return [step for step in spikes if change[step] > 2 * _beside(change, step).max()]  # a whip pan has none
-    # A fade through black has no one step that stands out.
-    return spikes or ([steps[int(sharpness[steps].argmin())]] if blank and len(edges) == 2 else [])
+    worst = max(steps, key=lambda step: change[step])
+    stands_out = len(steps) <= 3 and change[worst] >= max(2, 0.8 * change[edges].max(initial=0))
+    sudden = bool(edges) and np.nan_to_num(tracks.survival[worst]) < 0.4 * np.nan_to_num(tracks.survival[edges]).max()
+    return spikes or [worst] * bool(stands_out and sudden)
 
 
 def _dissolves(clip: Clip, tracks: Tracks, sharpness: np.ndarray, cuts: list[int]) -> list[int]:
@@ -88,8 +105,13 @@ def _dissolves(clip: Clip, tracks: Tracks, sharpness: np.ndarray, cuts: list[int
 
 def _is_replaced(clip: Clip, tracks: Tracks, first: int, last: int) -> bool:
     points = tracks.pixels[first] + clip.middle
-    if len(points) < FEW or len(tracks.ids[last]) < FEW or len(tracks.shared(first, last)[0]) > 0.3 * len(points):
+    if len(points) < FEW or len(tracks.ids[last]) < FEW:
         return False
     steps = [tracks.shared(frame, frame + 1) for frame in range(first, last)]
     drift = sum((np.median(after - before, axis=0) for before, after in steps if len(before)), np.zeros(2))
-    return bool(follow(clip.grey(first), clip.grey(last), points, points + drift)[1].mean() < 0.03)
+    moved, found = follow(clip.grey(first), clip.grey(last), points, points + drift)
+    if found.sum() < FEW:
+        return True
+    # In a busy picture many points find something like themselves by chance, but those do not move together.
+    together = cv2.findHomography(points[found], moved[found], cv2.USAC_FAST, 3.0)[1]
+    return together is None or bool(together.sum() < max(FEW, 0.06 * len(points)))

@@ -61,7 +61,7 @@ def _decoded(source: str | IO[bytes], footage: Footage, start: float, seconds: f
             if not container.streams.video:
                 raise ShotVerseError(f"{footage.name} has no picture; choose a video.")
             stream = container.streams.video[0]
-            stream.thread_type = "AUTO"
+            stream.codec_context.thread_type = "AUTO"
             footage.fps = float(stream.average_rate or stream.guessed_rate or 25)
             footage.expected = round(seconds * footage.fps) or max(stream.frames - round(start * footage.fps), 0)
             refuse_long(footage.name, footage.expected)

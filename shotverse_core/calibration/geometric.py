@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .backend import Guess, Joining
-from .bundle import Bundle
+from .bundle import Bundle, Focal
 from .estimators import Placed, absolute_pose, on_one_plane, relative_pose
 from .matching import LEAST_MATCHES
 from .tracks import Tracks
@@ -17,7 +17,7 @@ _LEAST_FOR_TWO_TRIPODS = 60  # they have no third view to bear a match out
 
 
 class Geometric:
-    def solve_travelling(self, tracks: Tracks, keyframes: list[int], focal: float) -> Bundle | None:
+    def solve_travelling(self, tracks: Tracks, keyframes: list[int], focal: Focal) -> Bundle | None:
         return solve_travelling(tracks, keyframes, focal)
 
     def guesses(self, joining: Joining) -> Iterator[Guess]:

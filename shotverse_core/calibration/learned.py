@@ -8,7 +8,7 @@ from ..trajectory.geometry import poses
 from .adjustment import Freedom, adjust
 from .anchors import align, moved
 from .backend import Guess, Joining
-from .bundle import Bundle
+from .bundle import Bundle, Focal
 from .geometric import from_the_same_station
 from .job import Estimate
 from .tracks import Tracks
@@ -22,7 +22,7 @@ class Learned:
     def __init__(self, estimate: Callable[[Sequence[int]], Estimate], size: tuple[int, int]) -> None:
         self.estimate, self.size = estimate, size
 
-    def solve_travelling(self, tracks: Tracks, keyframes: list[int], focal: float) -> Bundle | None:
+    def solve_travelling(self, tracks: Tracks, keyframes: list[int], focal: Focal) -> Bundle | None:
         bundle = Bundle.of(tracks, keyframes, focal)
         c2w, depths, focals = np.zeros((len(keyframes), 4, 4)), np.zeros(len(bundle.view)), []
         for start in range(0, max(len(keyframes) - _OVERLAP, 1), _AT_ONCE - _OVERLAP):

@@ -1,8 +1,5 @@
 """Points that two shots have in common, found by SIFT on a few keyframes of each."""
 
-from collections import defaultdict
-from typing import NamedTuple
-
 import cv2
 import numpy as np
 from scipy.sparse import coo_matrix
@@ -12,32 +9,21 @@ from scipy.spatial import KDTree
 from .bundle import Bundle
 from .clip import Clip, Progress
 from .estimators import on_one_scene
+from .features import Features, features_of, likely_pairs, nearest_pairs
 from .flow import follow
 from .overlays import Overlays
 from .passages import Passage
-from .tracks import Tracks
+from .tracks import FEW, Tracks
 
 LEAST_MATCHES = 20
-_FEATURES, _VOTING_FEATURES = 2500, 800
-_RATIO = 0.8
-_PARTNERS, _PAIRS_A_PARTNER = 5, 4
+_AMPLE_MATCHES = 150
 _FOLLOWED_KEYFRAMES = 3
-
-
-class Features(NamedTuple):
-    pixels: np.ndarray  # from the middle of the picture; the strongest come first
-    codes: np.ndarray
-
-    def roots(self, count: int | None = None) -> np.ndarray:
-        """RootSIFT: unit vectors."""
-        codes = self.codes[:count].astype(np.float32)
-        return np.sqrt(codes / np.maximum(codes.sum(1, keepdims=True), 1))
 
 
 def anchors_of(passage: Passage) -> np.ndarray:
     """Indices of the keyframes that stand for the passage."""
     count = len(passage.bundle.frames)
-    wanted = {"locked": 1, "zoom": 3}.get(passage.kind, min(max(count // 4 + 1, 4), 24))
+    wanted = {"locked": 1, "zoom": 3}.get(passage.kind, min(max(count // 4 + 1, 5), 24))
     return np.unique(np.linspace(0, count - 1, wanted).round().astype(int))
 
 
@@ -50,19 +36,18 @@ def add_links(
     features: list[Features] = []
     for view in views:
         progress("Matching shots", len(features) / len(views))
-        features.append(_features(clip, overlays, bundle.frames[view]))
-    starts = np.cumsum([0, *(len(own.pixels) for own in features)])
-    edges = [np.zeros((0, 2), int)]
-    for a, b in _likely_pairs(features, owner[views]):
+        features.append(features_of(clip, overlays, bundle.frames[view]))
+    ends = [np.zeros((0, 3))]  # view, x and y; each two rows are a match
+    for a, b in likely_pairs(features, owner[views]):
         progress("Matching shots", 1)
-        edges.append(_matches(features[a], features[b]) + starts[[a, b]])
-    matched, ends = np.unique(np.concatenate(edges), return_inverse=True)
+        pairs = _matches(clip, tracks, bundle.frames[views[[a, b]]], features[a], features[b])
+        ends.append(np.c_[np.tile(views[[a, b]], len(pairs)), pairs.reshape(-1, 2)])
+    matched, joins = np.unique(np.concatenate(ends), axis=0, return_inverse=True)
     if not len(matched):
         return
-    ends = ends.reshape(-1, 2)
-    count, point = connected_components(coo_matrix((np.ones(len(ends)), ends.T), (len(matched),) * 2), directed=False)
-    view = views[np.searchsorted(starts, matched, "right") - 1]
-    pixels = np.concatenate([own.pixels for own in features])[matched]
+    graph = coo_matrix((np.ones(joins.size // 2), joins.reshape(-1, 2).T), (len(matched),) * 2)
+    count, point = connected_components(graph, directed=False)
+    view, pixels = matched[:, 0].astype(int), matched[:, 1:]
     sightings = [(view, point, pixels)]
     for anchor in np.unique(view):
         if passages[owner[anchor]].kind == "travelling":
@@ -75,56 +60,37 @@ def add_links(
     bundle.tracks, bundle.points = np.r_[bundle.tracks, [-1] * count], np.r_[bundle.points, np.full((count, 3), np.nan)]
 
 
-def _features(clip: Clip, overlays: Overlays, frame: int) -> Features:
-    sift = cv2.SIFT.create(_FEATURES, 3, 0.015, 10, 1.6, cv2.CV_8U, True)
-    found, codes = sift.detectAndCompute(clip.grey(frame), overlays.usable(frame))
-    if not found:
-        return Features(np.zeros((0, 2)), np.zeros((0, 128), np.uint8))
-    order = np.argsort([-point.response * point.size for point in found])
-    return Features(np.array([point.pt for point in found])[order] - clip.middle, codes[order])
+def _matches(clip: Clip, tracks: Tracks, frames: np.ndarray, a: Features, b: Features) -> np.ndarray:
+    """(n, 2, 2) pixels in the two frames, on one epipolar geometry."""
+    indices = nearest_pairs(a, b)
+    pairs = np.stack([a.pixels[indices[:, 0]], b.pixels[indices[:, 1]]], axis=1)
+    if len(pairs) < FEW:
+        return pairs[:0]
+    fits = on_one_scene(pairs[:, 0], pairs[:, 1])
+    if 0.8 * LEAST_MATCHES <= fits.sum() < _AMPLE_MATCHES:
+        pairs = np.r_[pairs[fits], _guided(clip, tracks, frames, pairs[fits])]
+        # Any dozen matches fit some geometry, so few of them count only if many more then turn up.
+        return (
+            pairs[more] if (more := on_one_scene(pairs[:, 0], pairs[:, 1])).sum() >= 1.5 * LEAST_MATCHES else pairs[:0]
+        )
+    return pairs[fits] if fits.sum() >= LEAST_MATCHES else pairs[:0]
 
 
-def _likely_pairs(features: list[Features], owner: np.ndarray) -> list[tuple[int, int]]:
-    """Each feature votes for the pictures that hold its nearest neighbours, so that not every pair is tried."""
-    roots = [own.roots(_VOTING_FEATURES) for own in features]
-    codes, picture = np.concatenate(roots), np.repeat(np.arange(len(roots)), [len(own) for own in roots])
-    if len(codes) < LEAST_MATCHES:
-        return []
-    cv2.setRNGSeed(0)
-    nearest, squares = cv2.flann.Index(codes, {"algorithm": 1, "trees": 2}).knnSearch(codes, 10, params={"checks": 48})
-    votes = np.zeros((len(features),) * 2)
-    np.add.at(
-        votes,
-        (picture[:, None], picture[nearest.astype(int)]),
-        np.maximum(1 - squares / squares[:, -1:].clip(1e-6), 0) ** 2,
-    )
-    votes = (votes + votes.T) * (owner[:, None] != owner)
-    pairs = set()
-    for passage in np.unique(owner):
-        own, by_partner = np.flatnonzero(owner == passage), defaultdict(list)
-        for flat in np.argsort(-votes[own], axis=None)[:400]:
-            a, b = int(own[flat // len(owner)]), int(flat % len(owner))
-            if votes[a, b] > 0:
-                by_partner[owner[b]].append((min(a, b), max(a, b)))
-        pairs |= {pair for best in list(by_partner.values())[:_PARTNERS] for pair in best[:_PAIRS_A_PARTNER]}
-    return sorted(pairs)
-
-
-def _matches(a: Features, b: Features) -> np.ndarray:
-    """(n, 2) indices: mutually nearest, distinct from the next nearest, and on one epipolar geometry."""
-    none = np.zeros((0, 2), int)
-    if min(len(a.pixels), len(b.pixels)) < LEAST_MATCHES:
-        return none
-    likeness, own = a.roots() @ b.roots().T, np.arange(len(a.pixels))
-    best = likeness.argmax(1)
-    first = likeness[own, best]
-    mutual = first >= likeness.max(0)[best]
-    likeness[own, best] = 0
-    pairs = np.c_[own, best][mutual & (1 - first < _RATIO**2 * (1 - likeness.max(1)))]
-    if len(pairs) < LEAST_MATCHES:
-        return none
-    fits = on_one_scene(a.pixels[pairs[:, 0]], b.pixels[pairs[:, 1]])
-    return pairs[fits] if fits.sum() >= max(LEAST_MATCHES, 0.25 * len(pairs)) else none
+def _guided(clip: Clip, tracks: Tracks, frames: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Warped to look like the second frame, the first one's corners can be followed into it."""
+    pairs, corners = (pairs + clip.middle).astype(np.float32), tracks.pixels[frames[0]] + clip.middle
+    warp, inliers = cv2.findHomography(pairs[:, 0], pairs[:, 1], cv2.USAC_FAST, 0.02 * clip.side)
+    if warp is None or inliers.sum() < 0.75 * FEW or not len(corners):
+        return np.zeros((0, 2, 2))
+    before, after = (clip.grey(frame) for frame in frames)
+    warped = cv2.warpPerspective(before, warp, after.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    starts, seeds = (cv2.perspectiveTransform(own[None], warp)[0] for own in (corners, pairs[:, 0].copy()))
+    inside = np.all((starts > 0) & (starts < after.shape[::-1]), axis=1)
+    corners, starts = corners[inside], starts[inside]
+    parallax = np.median((pairs[:, 1] - seeds)[KDTree(seeds).query(starts, 3)[1]], axis=1)
+    moved, found = follow(warped, after, starts, starts + parallax)
+    back, _ = follow(after, warped, moved, moved - parallax)
+    return np.stack([corners, moved], axis=1)[found & (np.linalg.norm(back - starts, axis=1) < 0.7)] - clip.middle
 
 
 def _followed(

@@ -8,12 +8,12 @@ from scipy.spatial.transform import Rotation, Slerp
 
 from ..trajectory.geometry import poses
 from .adjustment import Freedom, adjust
-from .bundle import Bundle
+from .bundle import Bundle, Focal
 from .job import Kind
 from .tracks import FEW, Tracks
 from .tripod import solve_tripod, still_share
 
-SolveTravelling = Callable[[Tracks, list[int], float], Bundle | None]
+SolveTravelling = Callable[[Tracks, list[int], Focal], Bundle | None]
 _KEYFRAME_SHIFT, _KEYFRAME_KEPT = 0.05, 0.7  # of the picture's side, and of the last keyframe's points
 _LEAST_KEYFRAMES, _LONGEST_GAP = 8, 30
 _SURELY_STILL, _PARTLY_STILL = 0.85, 0.25  # shares of the picture
@@ -56,10 +56,14 @@ def solve_passage(
     tripod = solve_tripod(tracks, keyframes, focal)
     share = still_share(tripod)
     if share < _SURELY_STILL:
-        travelling, explained = solve_travelling(tracks, keyframes, focal), _closeness(tripod)
+        travelling, explained = solve_travelling(tracks, keyframes, focal), tripod.closeness()
         # Where much of the picture is exactly still, the rest is people, unless travel explains nearly all of it.
-        needed = explained + (1 - explained) * (0.6 if share > _PARTLY_STILL else 0.15)
-        if travelling and _closeness(travelling) > needed:
+        needed = explained + (1 - explained) * (0.6 if share > _PARTLY_STILL else 0.35 if explained > 0.6 else 0.15)
+        zooms = tripod.focals / tripod.focals.min()
+        if not (travelling and travelling.closeness() > needed) and zooms.max() > 1.05 and explained < 0.7:
+            # In a dolly zoom no fixed lens fits, and the background shows less zoom than there is.
+            travelling = solve_travelling(tracks, keyframes, focal * zooms**2)
+        if travelling and travelling.closeness() > needed:
             return Passage(shot, frames, "travelling", travelling)
         if explained < 0.4 and share < _PARTLY_STILL:
             return None
@@ -111,24 +115,15 @@ def fill_in(tracks: Tracks, passage: Passage, bundle: Bundle, views: np.ndarray)
     return path
 
 
-def _closeness(bundle: Bundle) -> float:
-    """How well the points that were seen thrice or more are explained, from 0 to 1."""
-    lives = np.bincount(bundle.point)[bundle.point]
-    rows = np.flatnonzero(lives >= min(3, len(bundle.frames)))
-    errors = bundle.errors(rows)
-    # A point too far away to be placed counts as a direction.
-    distant = bundle.copy()
-    distant.place_along_rays(rows, 1e6)
-    return float(np.sum(1 / (1 + np.minimum(errors, distant.errors(rows)) ** 2)) / max(len(rows), 1))
-
-
 def _keyframes(tracks: Tracks, frames: range, side: int) -> list[int]:
     seen = [frame for frame in frames if len(tracks.ids[frame]) >= FEW]
     chosen, gap = seen[:1], min(max(len(frames) // _LEAST_KEYFRAMES, 1), _LONGEST_GAP)
     for frame, following in zip(seen[1:], [*seen[2:], None], strict=False):
         if following is not None and frame - chosen[-1] < gap:
             a, b = tracks.shared(chosen[-1], following)
-            enough = len(a) >= max(_KEYFRAME_KEPT * len(tracks.ids[chosen[-1]]), 2 * FEW)
+            # Points that do not last one step, as on a person, are no loss.
+            lasting = len(tracks.shared(chosen[-1], chosen[-1] + 1)[0]) or len(tracks.ids[chosen[-1]])
+            enough = len(a) >= max(_KEYFRAME_KEPT * lasting, 2 * FEW)
             if enough and np.median(np.linalg.norm(b - a, axis=1)) < _KEYFRAME_SHIFT * side:
                 continue
         chosen.append(frame)

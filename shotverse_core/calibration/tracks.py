@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from ..trajectory.geometry import unit
 from .clip import Clip, Progress
 from .flow import follow, follow_far
 from .overlays import Overlays
@@ -18,12 +19,13 @@ FEW = 12  # points that are too few to tell anything
 
 @dataclass
 class Tracks:
-    """A row a frame. `survival` and `shift` describe the step into that frame."""
+    """A row a frame. The arrays describe the step into that frame."""
 
     ids: list[np.ndarray]  # ascending
     pixels: list[np.ndarray]  # from the middle of the picture
     survival: np.ndarray  # the share of points that made it; NaN where there were too few to tell
     shift: np.ndarray  # their median travel, in pixels
+    straightness: np.ndarray  # the median cosine between that travel and the step before
     skipped: np.ndarray  # a flash, which the points were followed across
 
     def shared(self, a: int, b: int) -> tuple[np.ndarray, np.ndarray]:
@@ -40,7 +42,12 @@ class Tracks:
 def track(clip: Clip, overlays: Overlays, progress: Progress) -> Tracks:
     count, none = clip.count, (np.zeros(0, int), np.zeros((0, 2), np.float32))
     tracks = Tracks(
-        [none[0]] * count, [none[1]] * count, np.full(count, np.nan), np.zeros(count), np.zeros(count, bool)
+        [none[0]] * count,
+        [none[1]] * count,
+        np.full(count, np.nan),
+        np.zeros(count),
+        np.zeros(count),
+        np.zeros(count, bool),
     )
     (ids, points), velocity = none, none[1]
     frame, grey, made, filled, filled_at = 0, clip.grey(0), 0, 0, 0
@@ -61,8 +68,9 @@ def track(clip: Clip, overlays: Overlays, progress: Progress) -> Tracks:
         tracks.skipped[frame + 1 : reached] = True
         if len(ids) >= FEW:
             tracks.survival[frame + 1 : reached + 1] = found.mean()
-        velocity = (moved - points)[found] / (reached - frame)
+        before, velocity = velocity[found], (moved - points)[found] / (reached - frame)
         if found.any():
+            tracks.straightness[reached] = np.median((unit(before) * unit(velocity)).sum(1))
             tracks.shift[frame + 1 : reached + 1] = np.median(np.linalg.norm(velocity, axis=1))
         still = _at(clip.moving(reached), moved[found]) == 0
         ids, points, velocity = ids[found][still], moved[found][still], velocity[still]

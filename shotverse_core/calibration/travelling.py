@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .adjustment import Freedom, adjust
-from .bundle import TOLERANCE, Bundle
+from .bundle import TOLERANCE, Bundle, Focal
 from .estimators import absolute_pose, on_one_plane, relative_pose
 from .tracks import FEW, Tracks
 
@@ -14,12 +14,12 @@ _WINDOW = 6  # keyframes that are adjusted as the solve grows
 _LEAST_ZOOM = 1.08
 
 
-def solve_travelling(tracks: Tracks, keyframes: list[int], focal: float) -> Bundle | None:
+def solve_travelling(tracks: Tracks, keyframes: list[int], focal: Focal) -> Bundle | None:
     """Two views can mislead, so a few starts are each grown a little and the best goes on."""
     starts = [start for pair in _seed_pairs(tracks, keyframes) if (start := _start(tracks, keyframes, focal, *pair))]
     if not starts:
         return None
-    bundle, known = max(starts, key=lambda start: _agreement(*start))
+    bundle, known = max(starts, key=lambda start: start[0].closeness(start[1]) * start[1].sum())
     _grow(bundle, known, len(keyframes))
     if known.sum() < 2:
         return None
@@ -51,14 +51,6 @@ def _retriangulate(bundle: Bundle, rows: np.ndarray) -> None:
     bundle.judge(rows, 1.5 * TOLERANCE)
 
 
-def _agreement(bundle: Bundle, known: np.ndarray) -> float:
-    """From 0 to 1, less for each view that was not placed."""
-    rows = bundle.sightings(known)
-    rows = rows[np.bincount(bundle.point[rows])[bundle.point[rows]] >= min(3, known.sum())]
-    closeness = 1 / (1 + bundle.errors(rows) ** 2)
-    return float(closeness.sum() / max(len(rows), 1) * known.sum() / min(_SEED_VIEWS, len(known)))
-
-
 def _seed_pairs(tracks: Tracks, keyframes: list[int]) -> Iterator[tuple[int, int]]:
     """Keyframes that share many points which no one homography explains."""
     scores = {}
@@ -70,12 +62,12 @@ def _seed_pairs(tracks: Tracks, keyframes: list[int]) -> Iterator[tuple[int, int
     yield from sorted(scores, key=scores.__getitem__, reverse=True)[:_SEEDS]
 
 
-def _start(tracks: Tracks, keyframes: list[int], focal: float, a: int, b: int) -> tuple[Bundle, np.ndarray] | None:
+def _start(tracks: Tracks, keyframes: list[int], focal: Focal, a: int, b: int) -> tuple[Bundle, np.ndarray] | None:
     in_a, in_b = (own.astype(float) for own in tracks.shared(keyframes[a], keyframes[b]))
-    placed = relative_pose(in_a, in_b, (focal, focal))
+    bundle = Bundle.of(tracks, keyframes, focal)
+    placed = relative_pose(in_a, in_b, (bundle.focals[a], bundle.focals[b]))
     if placed is None:
         return None
-    bundle = Bundle.of(tracks, keyframes, focal)
     bundle.rotations[b], bundle.centres[b] = placed.rotation, placed.centre
     known = bundle.views([a, b])
     _retriangulate(bundle, bundle.sightings(known))
@@ -112,12 +104,18 @@ def _grow(bundle: Bundle, known: np.ndarray, most: int) -> None:
 
 def _zooming(fixed: Bundle, known: np.ndarray) -> Bundle | None:
     """The solve with a lens a keyframe, if that explains the pictures much better."""
-    if known.sum() < 4:
+    if known.sum() < 4 or len(set(fixed.lens)) > 1:
         return None
     bundle, rows = fixed.copy(), fixed.sightings(known)
     bundle.lens = bundle.frames.copy()
     before = adjust(bundle, rows, known, Freedom(), iterations=0)
-    if adjust(bundle, rows, known, Freedom(), iterations=8) > 0.7 * before:
+    if adjust(bundle, rows, known, Freedom(), iterations=6) > 0.9 * before:
         return None
-    refine(bundle, known, 3)
-    return bundle if bundle.focals[known].max() > _LEAST_ZOOM * bundle.focals[known].min() else None
+    # The points that show the zoom best are the ones that a fixed lens threw out.
+    for tolerance in (12.0, 5.0):
+        bundle.triangulate(rows)
+        bundle.judge(rows, tolerance)
+        adjust(bundle, rows, known, Freedom(), iterations=15)
+    refine(bundle, known, 1)
+    better = 1 - bundle.closeness(known) < 0.75 * (1 - fixed.closeness(known))
+    return bundle if better and bundle.focals[known].max() > _LEAST_ZOOM * bundle.focals[known].min() else None

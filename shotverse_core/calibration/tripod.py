@@ -69,9 +69,13 @@ def _background(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def _fit(bundle: Bundle) -> None:
     rows, free = bundle.sightings(bundle.views()), bundle.views()
-    for tolerance in (6.0, 2.0):
+    # The long tracks that tell the lens best are thrown out while it is wrong, so they get several chances.
+    for tolerance in (8.0, 4.0, 3.0, 3.0, 2.0, 2.0):
         bundle.place_along_rays(rows)
         bundle.judge(rows, tolerance)
+        before = bundle.focals.copy()
         adjust(bundle, rows, free, TURNING, iterations=8)
+        if np.allclose(bundle.focals, before, rtol=0.005) and tolerance < 8:
+            break
     bundle.place_along_rays(rows)
     bundle.judge(rows)

@@ -146,6 +146,8 @@ def _facts(shot: ShotCheck) -> list[str]:
             else f", translation error {compared.translation_error:.0%} of the travel"
         )
     )
+    if compared.is_ambiguous:
+        facts.append("A dolly and a zoom at once cannot be measured apart, so these two shares are uncertain")
     for kind, share in compared.arrived.items():
         unmeasured = kind == "travel" and compared.scale is None and share > 0
         facts.append(

@@ -67,7 +67,18 @@ class Comparison:
         return [kind for kind, (_, got) in self.moves.items() if kind not in self.arrived and _most(got) > 2]
 
     @property
+    def is_ambiguous(self) -> bool:
+        """Travel along the lens's axis trades against zoom, so the pictures do not fix how much there was of each."""
+        travel = self.planned[:, :3, 3]
+        planned = {"travel", "zoom"} <= self.arrived.keys() and _most(travel[:, :2]) < 0.3 * _most(travel)
+        return planned and _most(self.recovered[:, :3, 3]) > 0
+
+    @property
     def verdict(self) -> Verdict:
+        verdict = self._by_the_numbers()
+        return "cannot tell" if verdict != "followed" and self.is_ambiguous else verdict
+
+    def _by_the_numbers(self) -> Verdict:
         worst = max(_most(got - wanted) / max(_most(wanted), 2 / _CLOSE) for wanted, got in self.moves.values())
         if worst > _FAR or any(share < 1 - _FAR for share in self.arrived.values()):
             return "not followed"
