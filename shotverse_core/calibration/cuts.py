@@ -110,6 +110,8 @@ def _is_replaced(clip: Clip, tracks: Tracks, first: int, last: int) -> bool:
     steps = [tracks.shared(frame, frame + 1) for frame in range(first, last)]
     drift = sum((np.median(after - before, axis=0) for before, after in steps if len(before)), np.zeros(2))
     moved, found = follow(clip.grey(first), clip.grey(last), points, points + drift)
+    # Another view of the same room may hold them too, but not where the camera was taking them.
+    found &= np.linalg.norm(moved - points - drift, axis=1) < 2 + 0.6 * tracks.shift[first + 1 : last + 1].sum()
     if found.sum() < FEW:
         return True
     # In a busy picture many points find something like themselves by chance, but those do not move together.

@@ -1,6 +1,5 @@
 """SIFT features, and which pictures are worth matching by them."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import cv2
@@ -12,7 +11,7 @@ from .tracks import FEW
 
 _FEATURES, _VOTING_FEATURES = 2500, 800
 _RATIO = 0.85
-_PARTNERS, _PAIRS_A_PARTNER = 5, 5
+_PARTNERS, _PAIRS_A_PARTNER = 5, 6
 
 
 class Features(NamedTuple):
@@ -50,15 +49,26 @@ def likely_pairs(features: list[Features], owner: np.ndarray) -> list[tuple[int,
         np.maximum(1 - squares / squares[:, -1:].clip(1e-6), 0) ** 2,
     )
     votes = (votes + votes.T) * (owner[:, None] != owner)
-    pairs = set()
+    pairs: set[tuple[int, int]] = set()
     for passage in np.unique(owner):
-        own, by_partner = np.flatnonzero(owner == passage), defaultdict(list)
-        for flat in np.argsort(-votes[own], axis=None)[:400]:
-            a, b = int(own[flat // len(owner)]), int(flat % len(owner))
-            if votes[a, b] > 0:
-                by_partner[owner[b]].append((min(a, b), max(a, b)))
-        pairs |= {pair for best in list(by_partner.values())[:_PARTNERS] for pair in best[:_PAIRS_A_PARTNER]}
+        best = np.zeros(owner.max() + 1)
+        np.maximum.at(best, owner, votes[owner == passage].max(0))
+        for partner in np.argsort(-best)[: min(_PARTNERS, np.count_nonzero(best))]:
+            pairs |= _spread_out(votes, *(np.flatnonzero(owner == own) for own in sorted((passage, partner))))
     return sorted(pairs)
+
+
+def _spread_out(votes: np.ndarray, these: np.ndarray, those: np.ndarray) -> set[tuple[int, int]]:
+    """Pairs from all along two shots. Those from one end alone leave the shots' relative size loose."""
+    left, pairs = votes[np.ix_(these, those)], set()
+    for _ in range(_PAIRS_A_PARTNER):
+        a, b = np.unravel_index(left.argmax(), left.shape)
+        if left[a, b] > 0:
+            pairs.add((int(these[a]), int(those[b])))
+        near_a, near_b = (np.exp(-4 * np.abs(np.arange(n) - i) / n) for i, n in zip((a, b), left.shape, strict=True))
+        left *= np.outer(1 - 0.6 * near_a, 1 - 0.6 * near_b)
+        left[a, b] = 0
+    return pairs
 
 
 def nearest_pairs(a: Features, b: Features) -> np.ndarray:
