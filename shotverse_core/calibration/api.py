@@ -91,6 +91,7 @@ def calibrate_footage(
             )  # fmt: skip
             solution = solve_in_child(clip, job, network, overall)
             pictures = [np.load(clip.picture_path(shot)) for shot in range(len(solution.solves))]
+            progress("Done", 1)
             return Calibration(solution.trajectory, solution.solves, np.stack(pictures))
     except OSError as error:
         raise ShotVerseError(f"Cannot keep the frames in the temporary folder ({error}); free some space.") from error

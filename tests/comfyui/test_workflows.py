@@ -5,6 +5,8 @@ import requests
 from host import PACK
 from host.browser import load, open_frontend, press_run
 
+from shotverse_core.video import write_video
+
 WORKFLOWS = {path.stem: path.read_text("utf-8") for path in (PACK / "workflows").glob("*.json")}
 
 
@@ -46,3 +48,15 @@ def test_the_vace_template_renders_on_tiny_models(browser, server):
     graph[node_id(workflow, "CLIPLoader")] = "TinyClipLoader", {"clip_name": "umt5.safetensors"}
     graph[node_id(workflow, "VAELoader")] = "VAELoader", {"vae_name": "vae.safetensors"}
     assert len(server.run(graph).frames(node_id(workflow, "SaveVideo"))) == 193
+
+
+def test_the_footage_template_shows_the_clips_cameras_on_the_new_stage(browser, server):
+    from footage import DOLLY, TRUCK, filmed, scene
+
+    write_video(server.base / "input/clip.mp4", filmed(scene(TRUCK, DOLLY))[0], 16)
+    workflow = json.loads(WORKFLOWS["Copy the cameras of a clip"])
+    next(node for node in workflow["nodes"] if node["type"] == "LoadVideo")["widgets_values"][0] = "clip.mp4"
+    with open_frontend(browser, server) as page:
+        load(page, workflow)
+        assert len(press_run(page, server).frames(node_id(workflow, "ShotVerseRenderPreviz"))) == 41
+        page.locator(".sv-shot").nth(1).wait_for()
