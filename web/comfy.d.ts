@@ -18,6 +18,7 @@ interface ComfyNode {
   subgraph?: ComfyGraph;
   properties: Record<string, unknown>;
   addDOMWidget(name: string, type: string, element: HTMLElement, options: object): ComfyWidget;
+  findInputSlot(name: string): number;
   isInputConnected(slot: number): boolean;
   setSize(size: [number, number]): void;
   onAdded?(): void;
@@ -38,9 +39,14 @@ interface ComfyApp {
   }): void;
 }
 
+type Executed = CustomEvent<{ node: string; output: Record<string, string[] | undefined> | null }>;
+
+interface ComfyApi {
+  fetchApi(path: string, options: RequestInit): Promise<Response>;
+  addEventListener(type: "executed", listener: (event: Executed) => void): void;
+  removeEventListener(type: "executed", listener: (event: Executed) => void): void;
+}
+
 interface Window {
-  comfyAPI: {
-    app: { app: ComfyApp };
-    api: { api: { fetchApi(path: string, options: RequestInit): Promise<Response> } };
-  };
+  comfyAPI: { app: { app: ComfyApp }; api: { api: ComfyApi } };
 }

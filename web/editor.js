@@ -19,6 +19,16 @@ function executionIds(node, graph) {
   );
 }
 
+/** @param {ComfyNode} node */
+async function runAsFarAs(node) {
+  const [id] = executionIds(node, app.rootGraph);
+  // A plan can be back before the frontend has noted whose run it was, and some frontends then drop it.
+  /** @param {Executed} event */
+  const early = ({ detail }) => detail.node === id && detail.output && node.onExecuted?.(detail.output);
+  api.addEventListener("executed", early);
+  await app.queuePrompt(0, 1, [id]).finally(() => api.removeEventListener("executed", early));
+}
+
 /**
  * @template {"onAdded" | "onConfigure" | "onConnectionsChange" | "onExecuted" | "onRemoved"} Name
  * @param {ComfyNode} node
@@ -47,7 +57,7 @@ function editorWidget(node, name) {
 
   const plan = () => {
     const kept = node.properties[PLAN];
-    return node.isInputConnected(0) ? (typeof kept === "string" && kept) || null : "";
+    return node.isInputConnected(node.findInputSlot("trajectory")) ? (typeof kept === "string" && kept) || null : "";
   };
   // A node's value, properties and links arrive one by one; the editor is shown them together.
   const show = () => queueMicrotask(() => editor?.session.open(plan(), edits));
@@ -74,7 +84,7 @@ function editorWidget(node, name) {
         widget.value = changed;
         app.extensionManager.workflow.activeWorkflow?.changeTracker?.captureCanvasState();
       },
-      update: () => app.queuePrompt(0, 1, executionIds(node, app.rootGraph).slice(0, 1)),
+      update: () => runAsFarAs(node),
     });
     show();
   });

@@ -72,7 +72,7 @@ class Blocking:
                 going[body] = replace(travel, arrives=travel.arrives or body in stopped)
         for role in action.postures:
             if role in self.bodies and (bench := self._bench_for(self.bodies[role], action)):
-                going[self.bodies[role]] = Travel(arrives=True, toward=bench.role)
+                going[self.bodies[role]] = Travel(arrives=True, toward=bench.role, sits=True)
         focus = [body for name in stated.on for body in self.everyone if body.role.id == name]
         focus = focus or [self.bodies[role] for role in action.focus if role in self.bodies] or self.everyone
         lead = next((body.root for body in focus if body.role.is_mobile), None)
@@ -224,12 +224,12 @@ class Blocking:
         goal = self._goal(body, travel) or body
         if goal.role.form == "seat" and body.role.is_person:
             place = seat(body, goal, self.everyone)
-            near = np.linalg.norm(place - body.position) < 2
+            near = travel.sits or np.linalg.norm(place - body.position) < 2
             offset = place - body.position + (0 if near else 0.8) * direction(goal.facing)
         else:
             gap = body.radius + goal.radius + (0.7 if goal.role.is_person else 0.35)
             offset = unit((goal.position - body.position) * [1, 0, 1]) * max(body.distance_to(goal) - gap, 0)
-        furthest = 1.3 * speed(body, travel.fast) * seconds
+        furthest = (1.8 if travel.sits else 1.3) * speed(body, travel.fast) * seconds
         length = float(np.linalg.norm(offset))
         return Route.straight(offset * min(furthest / max(length, 1e-9), 1), stops=length <= furthest)
 

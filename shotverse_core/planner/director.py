@@ -11,6 +11,7 @@ from ..script.directions import SIZES, Directions, Move
 from .body import Body
 from .chance import Chance
 
+_CONVERSATION_METRES = 4
 _TRAVEL = ("dolly", "truck", "pedestal", "crane", "orbit")
 _PART_SIZES = {"eyes": "extreme_close", "body": "medium", "base": "medium", "top": "medium"}
 _COVERAGE_SIZES = {
@@ -74,6 +75,9 @@ class Director:
         body = self.bodies[name]
         recent = [*self._staged(action.mentioned), *(n for d in self.history[-1:] for n in (*d.on, d.beside))]
         others = sorted((p for p in self.people if p is not body), key=body.distance_to)
+        # Someone who was only in the last shot, and is far off, is not who they are talking to.
+        named = self._staged(action.mentioned)
+        others = [p for p in others if p.role.id in named or p.distance_to(body) < _CONVERSATION_METRES] or others
         return next(
             (p.role.id for n in recent for p in others if p.role.id == n), others[0].role.id if others else None
         )

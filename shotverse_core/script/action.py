@@ -17,6 +17,7 @@ class Travel:
     arrives: bool = False
     toward: Role | None = None
     chases: Role | None = None
+    sits: bool = False  # on the seat that it goes toward
     screen: int = 0  # -1 to the left of the frame, 1 to the right
 
 

@@ -174,3 +174,15 @@ def test_the_same_text_and_seed_give_the_same_file_in_another_process(tmp_path):
     command = ["plan", PACK / "docs/examples/chase.txt", "--seed", "9", "-o", tmp_path / "there.json"]
     subprocess.run([sys.executable, "-m", "shotverse_core.cli", *command], check=True)
     assert (tmp_path / "here.json").read_bytes() == (tmp_path / "there.json").read_bytes()
+
+
+def test_someone_who_is_to_sit_goes_to_the_bench_and_sits():
+    plan = sv.plan(
+        "A park. Anna sits on a bench.\n1. Ben walks toward the bench.\n2. Wide shot of them sitting together."
+    )
+    assert plan.marks("ben", 1)[-1].posture == "sit"
+
+
+def test_a_shoulder_in_the_foreground_is_that_of_someone_near():
+    script = "Omar, Hugo and Priya stand in a desert.\n1. (9s) Omar walks away.\n2. Priya waits, over the shoulder."
+    assert "beside hugo" in sv.plan(script).shots[1].direction

@@ -16,7 +16,7 @@ BUILD = """async ([script, inputs]) => {
     const plan = add("ShotVersePlanTrajectory", [70, 120]);
     plan.setSize([380, 420]);
     for (const widget of plan.widgets) widget.value = {script, ...inputs}[widget.name] ?? widget.value;
-    plan.connect(0, edit, 0);
+    plan.connect(0, edit, edit.findInputSlot("trajectory"));
   }
   Object.assign(app.canvas.ds, {scale: 1, offset: [0, 0]});
   app.canvas.setDirty(true, true);
