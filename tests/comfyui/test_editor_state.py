@@ -40,9 +40,7 @@ def shown_lenses(editor):
 def test_edits_survive_a_reload_a_tab_switch_and_a_saved_file(editor, page):
     before, saved = editor.result(), page.evaluate("JSON.stringify(app.graph.serialize())")
     assert len(editor.edits) < 600
-    page.wait_for_function(
-        "Object.values(localStorage).some(draft => draft.includes('123') && draft.includes('ShotV'))"
-    )
+    page.wait_for_timeout(3000)  # the frontend saves its draft a moment after a change
     page.reload()
     wait_until_ready(page)
     assert shown_lenses(editor)[1] == 123
@@ -117,9 +115,8 @@ def test_html_in_a_caption_is_text(editor):
 
 
 def test_damaged_edits_are_explained_and_kept(editor, page, server):
-    workflow, damaged = page.evaluate("app.graph.serialize()"), editor.edits[:-9]
-    next(node for node in workflow["nodes"] if "Edit" in node["type"])["widgets_values"] = [damaged]
-    load(page, workflow)
+    saved, damaged = json.dumps(page.evaluate("app.graph.serialize()")), editor.edits[:-9]
+    load(page, json.loads(saved.replace(json.dumps(editor.edits), json.dumps(damaged))))
     assert "The edits are damaged" in editor.root.get_by_role("alert").inner_text()
     assert editor.edits == damaged
     assert "The edits are damaged" in server.run({"edit": ("ShotVerseEditTrajectory", {"edits": damaged})}).error
