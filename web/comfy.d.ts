@@ -44,7 +44,7 @@ type Executed = CustomEvent<{ node: string; output: Record<string, string[] | un
 interface ComfyApi {
   fetchApi(path: string, options: RequestInit): Promise<Response>;
   addEventListener(type: "executed", listener: (event: Executed) => void): void;
-  removeEventListener(type: "executed", listener: (event: Executed) => void): void;
+  addEventListener(type: "promptQueueing" | "promptQueued", listener: () => void): void;
 }
 
 interface Window {

@@ -19,16 +19,6 @@ function executionIds(node, graph) {
   );
 }
 
-/** @param {ComfyNode} node */
-async function runAsFarAs(node) {
-  const [id] = executionIds(node, app.rootGraph);
-  // A plan can be back before the frontend has noted whose run it was, and some frontends then drop it.
-  /** @param {Executed} event */
-  const early = ({ detail }) => detail.node === id && detail.output && node.onExecuted?.(detail.output);
-  api.addEventListener("executed", early);
-  await app.queuePrompt(0, 1, [id]).finally(() => api.removeEventListener("executed", early));
-}
-
 /**
  * @template {"onAdded" | "onConfigure" | "onConnectionsChange" | "onExecuted" | "onRemoved"} Name
  * @param {ComfyNode} node
@@ -84,7 +74,7 @@ function editorWidget(node, name) {
         widget.value = changed;
         app.extensionManager.workflow.activeWorkflow?.changeTracker?.captureCanvasState();
       },
-      update: () => runAsFarAs(node),
+      update: () => app.queuePrompt(0, 1, executionIds(node, app.rootGraph).slice(0, 1)),
     });
     show();
   });

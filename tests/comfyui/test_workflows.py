@@ -43,11 +43,13 @@ def test_the_vace_template_renders_on_tiny_models(browser, server):
     defaults = server.defaults("ShotVerseRenderMultiShot")
     assert {name: render[name] for name in defaults} == defaults, "no widget has shifted"
     render["steps"] = 2
-    graph[node_id(workflow, "ShotVersePlanTrajectory")][1].update(width=64, height=48)
+    graph[node_id(workflow, "ShotVersePlanTrajectory")][1].update(width=128, height=96, frames=49)
     graph[node_id(workflow, "UNETLoader")] = "UNETLoader", {"unet_name": "vace.safetensors"}
     graph[node_id(workflow, "CLIPLoader")] = "TinyClipLoader", {"clip_name": "umt5.safetensors"}
     graph[node_id(workflow, "VAELoader")] = "VAELoader", {"vae_name": "vae.safetensors"}
-    assert len(server.run(graph).frames(node_id(workflow, "SaveVideo"))) == 193
+    run = server.run(graph)
+    assert len(run.frames(node_id(workflow, "SaveVideo"))) == 49
+    assert "Shot 4: " in run.report(node_id(workflow, "ShotVerseCheckRender"))
 
 
 def test_the_footage_template_shows_the_clips_cameras_on_the_new_stage(browser, server):
