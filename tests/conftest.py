@@ -20,3 +20,11 @@ def browser():
 
     with open_browser() as running:
         yield running
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["classic", "nodes 2.0"])
+def page(request, browser, server):
+    from host.browser import open_frontend
+
+    with open_frontend(browser, server, request.param) as opened:
+        yield opened

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..limits import MAX_METRES, MAX_POINTS
 from ..trajectory import Cloud, DensePath, Shot, Stage, Trajectory
-from ..trajectory.geometry import look_along, poses, to_quaternions
+from ..trajectory.geometry import intrinsics, look_along, poses
 from .anchors import moved
 from .clip import Clip
 from .job import Job, Solution, Solve
@@ -60,12 +60,8 @@ def _unsolved(clip: Clip, count: int) -> Path:
 
 
 def _shot(clip: Clip, job: Job, frames: range, path: Path, world: int) -> Shot:
-    focals, (width, height) = (path.focals * job.size[0] / clip.width).round(3).tolist(), job.size
-    dense = DensePath(
-        positions=path.c2w[:, :3, 3].round(6).tolist(),
-        rotations=to_quaternions(path.c2w[:, :3, :3]).round(8).tolist(),
-        lenses=tuple((focal, focal, width / 2, height / 2) for focal in focals),
-    )
+    focals, (width, height) = path.focals * job.size[0] / clip.width, job.size
+    dense = DensePath.of(path.c2w, intrinsics(focals, focals, width / 2, height / 2))
     trust = np.minimum(path.support / _AMPLE_SUPPORT, 1) * np.exp(-((path.errors / _POOR_PIXELS) ** 2))
     return Shot(
         id=f"footage-{frames.start}", frames=len(frames), world=world, dense=dense, confidence=round(trust.mean(), 2)

@@ -10,6 +10,7 @@ from ..previz.scene import set_solids, subject_solids
 from ..previz.solids import Kind, Solids
 from ..store import digest
 from ..trajectory import Stage, Trajectory
+from ..trajectory.geometry import lenses_of
 from ..trajectory.motion import Motion, motion
 from .session import Session
 from .stage_operations import ADDABLE
@@ -88,7 +89,7 @@ def _shot(session: Session, index: int, known: set[str]) -> dict[str, Any]:
         "dense": shot.dense is not None,
         **shot.model_dump(include={"id", "world", "frames", "caption", "take", "shake", "subject", "tracking"}),
         "keys": [key.model_dump(exclude={"rotation"}) for key in session.camera(shot.id).keys],
-        "cameras": _floats(np.c_[c2w[:, :3].reshape(-1, 12), K[:, [0, 1, 0, 1], [0, 1, 2, 2]]]),
+        "cameras": _floats(np.c_[c2w[:, :3].reshape(-1, 12), lenses_of(K)]),
         "paths": [[mark.position for mark in t.marks(s.id, index)] for s in t.stage.subjects],
     }
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..errors import ShotVerseError
 from ..script import Script
 from ..trajectory import DensePath, Shot, Trajectory, conform
-from ..trajectory.geometry import GATE_MM, about_axis, facing_of, poses, project, to_quaternions
+from ..trajectory.geometry import GATE_MM, about_axis, facing_of, poses, project
 
 _USUAL_DEPTH = 4.0
 _DEPTHS = np.array([1, 0.7, 1.5, 0.5, 2.5, 4])  # of the scene's, in order of preference
@@ -73,11 +73,9 @@ def set_down(cameras: Trajectory, planned: list[Shot]) -> tuple[list[Shot], list
         aim[1] += max(_LOWEST * aim[1] - (aim[1] + scale * (lowest - focus[1])), 0)
         for i, (own, lens) in zip(members, paths, strict=True):
             own = poses(turn @ own[:, :3, :3], scale * (own[:, :3, 3] - focus) @ turn.T + aim)
-            dense = DensePath(
-                positions=own[:, :3, 3].round(6).tolist(), rotations=to_quaternions(own[:, :3, :3]).round(8).tolist(),
-                lenses=lens[:, [0, 1, 0, 1], [0, 1, 2, 2]].round(3).tolist(),
-            )  # fmt: skip
-            shots[i] = planned[i].replace(keys=(), dense=dense, tracking="none", shake=0, direction="")
+            shots[i] = planned[i].replace(
+                keys=(), dense=DensePath.of(own, lens), tracking="none", shake=0, direction=""
+            )
             sights.append(np.stack([own[:, :3, 3], np.broadcast_to(aim, (len(own), 3))], axis=1))
     return shots, sights
 

@@ -96,6 +96,11 @@ def intrinsics(fx: np.ndarray, fy: np.ndarray, cx: ArrayLike, cy: ArrayLike) -> 
     return K
 
 
+def lenses_of(K: np.ndarray) -> np.ndarray:
+    """fx, fy, cx and cy: the reverse of `intrinsics`."""
+    return K[..., [0, 1, 0, 1], [0, 1, 2, 2]]
+
+
 def project(points: np.ndarray, c2w: np.ndarray, K: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Pixels (..., n, 2) and depths (..., n) of points (..., n, 3). Pixel centres are at +0.5."""
     seen = (points - c2w[..., None, :3, 3]) @ c2w[..., :3, :3] @ np.swapaxes(K, -1, -2)

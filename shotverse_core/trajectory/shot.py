@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ..limits import MAX_FRAMES, MAX_LENS, MIN_LENS
+from .geometry import lenses_of, to_quaternions
 from .record import Degrees, Ease, Metres, Name, Point, Record, Share
 
 Unit = Annotated[float, Field(ge=-1.001, le=1.001)]
@@ -49,6 +50,15 @@ class DensePath(Record):
     positions: tuple[Point, ...]
     rotations: tuple[Quaternion, ...] = Field(min_length=1)
     lenses: tuple[tuple[Focal, Focal, Metres, Metres], ...]
+
+    @classmethod
+    def of(cls, c2w: np.ndarray, K: np.ndarray) -> "DensePath":
+        """Rounded far below what shows, which keeps files short."""
+        return cls(
+            positions=c2w[:, :3, 3].round(6).tolist(),
+            rotations=to_quaternions(c2w[:, :3, :3]).round(8).tolist(),
+            lenses=lenses_of(K).round(3).tolist(),
+        )
 
     @model_validator(mode="after")
     def _is_whole(self) -> "DensePath":

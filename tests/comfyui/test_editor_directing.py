@@ -5,7 +5,6 @@ import io
 import cv2
 import numpy as np
 import pytest
-from host.browser import open_frontend
 from host.editor import Editor
 from PIL import Image
 
@@ -19,12 +18,6 @@ Shot 2 (2s): Medium shot of Ben, static.
 Shot 3 (2s): Wide shot of Anna, push in."""
 PLAN = sv.plan(SCRIPT)
 KEY = PLAN.shots[0].keys[0]
-
-
-@pytest.fixture(scope="module", params=[False, True], ids=["classic", "nodes 2.0"])
-def page(request, browser, server):
-    with open_frontend(browser, server, request.param) as opened:
-        yield opened
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import json
 
 import pytest
 import requests
-from host.browser import load, open_frontend, wait_until_ready
+from host.browser import load, wait_until_ready
 from host.editor import Editor
 
 from shotverse_core.limits import MAX_EDITOR_BYTES
@@ -15,12 +15,6 @@ SHOTS = ["Wide shot of Anna. (2s)", "Close-up of Anna, push in. (2s)"]
 
 def script(*shots):
     return "A yard. Anna.\n" + "\n".join(f"Shot {number}: {shot}" for number, shot in enumerate(shots, 1))
-
-
-@pytest.fixture(scope="module", params=[False, True], ids=["classic", "nodes 2.0"])
-def page(request, browser, server):
-    with open_frontend(browser, server, request.param) as opened:
-        yield opened
 
 
 @pytest.fixture
