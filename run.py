@@ -1,6 +1,7 @@
 """Run ShotVerse from a clone, setting up what it needs in .venv and .cache first.
 
 python run.py previz docs/examples/lighthouse.txt -o animatic.mp4    any `shotverse` command
+python run.py training demo controller runs/demo                      any training command
 python run.py test [PYTEST ARGUMENTS]                                 linters, type checks and tests
 """
 
@@ -75,7 +76,7 @@ def test(arguments: list[str]) -> None:
     host = comfyui()
     lines = (line.strip() for line in (host / "requirements.txt").read_text().splitlines())
     needed = [line for line in lines if line and not line.startswith("#") and not NOT_NEEDED_BY_TESTS.match(line)]
-    install("-e", ".[test]", f"torch=={TORCH[0]}", f"torchvision=={TORCH[1]}", *needed)
+    install("-e", ".[test,training,usd]", f"torch=={TORCH[0]}", f"torchvision=={TORCH[1]}", *needed)
     install("--no-deps", f"torchaudio=={TORCH[2]}")
     browser = os.environ.get("CHROMIUM_PATH") or program("chromium", "chromium")
     if not arguments:
@@ -103,6 +104,10 @@ def check_types() -> None:
 if __name__ == "__main__":
     if sys.argv[1:2] == ["test"]:
         test(sys.argv[2:])
+    elif sys.argv[1:2] == ["training"]:
+        install("-e", ".[training]")
+        paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+        sys.exit(subprocess.run([PYTHON, "-m", *sys.argv[1:]], env=os.environ | {"PYTHONPATH": paths}).returncode)
     else:
         install("-e", ".")
         sys.exit(subprocess.run([PYTHON, "-m", "shotverse_core.cli", *sys.argv[1:]]).returncode)

@@ -4,11 +4,11 @@ from comfy_api.latest import io
 from comfy_execution.graph_utils import ExecutionBlocker
 
 from ..shotverse_core import ShotVerseError, Trajectory
+from ..shotverse_core.controller.schedule import WAN_NEGATIVE
 from .controller.apply import prepare
 from .controller.inputs import adapter_inputs, mode_input
 from .render.checkpoint import check_companions, recognise
 from .render.job import at_model_size
-from .render.sampling import WAN_NEGATIVE
 from .sockets import CATEGORY, negative_input, trajectory_input
 
 

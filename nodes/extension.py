@@ -6,10 +6,16 @@ from .camera_embedding import CameraEmbedding
 from .check_render import CheckRender
 from .edit_trajectory import EditTrajectory
 from .editor_route import register_routes
-from .load_adapter import LoadAdapter, register_folder
+from .export_cameras import ExportCameras
+from .import_cameras import ImportCameras
+from .load_adapter import LoadAdapter
+from .load_planner import LoadPlanner
+from .load_trajectory import LoadTrajectory
+from .model_folder import register_folder
 from .plan_trajectory import PlanTrajectory
 from .render_multi_shot import RenderMultiShot
 from .render_previz import RenderPreviz
+from .save_trajectory import SaveTrajectory
 
 
 class ShotVerseExtension(ComfyExtension):
@@ -25,7 +31,12 @@ class ShotVerseExtension(ComfyExtension):
             RenderMultiShot,
             CalibrateFootage,
             CheckRender,
+            LoadTrajectory,
+            SaveTrajectory,
+            ImportCameras,
+            ExportCameras,
             CameraEmbedding,
+            LoadPlanner,
             LoadAdapter,
             ApplyController,
         ]

@@ -3,11 +3,10 @@ from typing import Any
 from comfy_api.latest import io
 
 from ..shotverse_core import ShotVerseError, Trajectory, to_script
-from ..shotverse_core.limits import MAX_FPS, MAX_FRAMES, MAX_SIDE, MIN_FPS, MIN_SIDE
+from ..shotverse_core.limits import MAX_FRAMES
 from ..shotverse_core.planner import plan_script
-from ..shotverse_core.planner.builtin import DEFAULT_FPS, DEFAULT_SIZE
 from ..shotverse_core.script.rewrite import rewrite
-from .sockets import CATEGORY, TRAJECTORY, seed_input
+from .sockets import CATEGORY, PLANNER, TRAJECTORY, fps_input, seed_input, size_inputs
 
 _EXAMPLE = """A quiet harbour street at dusk. Mara waits for Tom.
 
@@ -20,7 +19,6 @@ _LONGEST_ANSWER = 1024  # tokens
 class PlanTrajectory(io.ComfyNode):
     @classmethod
     def define_schema(cls) -> io.Schema:
-        side = {"min": MIN_SIDE, "max": MAX_SIDE, "step": 16}
         return io.Schema(
             node_id="ShotVersePlanTrajectory",
             display_name="Plan Trajectory",
@@ -32,24 +30,21 @@ class PlanTrajectory(io.ComfyNode):
                     "script", multiline=True, dynamic_prompts=False, default=_EXAMPLE,
                     tooltip="The scene, then its shots: numbered, timecoded, a screenplay, JSON or prose.",
                 ),
-                io.Int.Input("width", default=DEFAULT_SIZE[0], **side, tooltip="Of the frame, in pixels."),
-                io.Int.Input("height", default=DEFAULT_SIZE[1], **side, tooltip="Of the frame, in pixels."),
+                *size_inputs(),
                 seed_input("Another seed gives another take on whatever the script leaves open."),
                 io.Int.Input(
                     "frames", default=0, min=0, max=MAX_FRAMES, advanced=True,
                     tooltip="Stretch the script to this length. 0 keeps the lengths that it states.",
                 ),
-                io.Float.Input(
-                    "fps", default=DEFAULT_FPS, min=MIN_FPS, max=MAX_FPS, step=0.001, advanced=True,
-                    tooltip="Frames a second. Wan 2.1 and the 14B Wan 2.2 models are trained at 16.",
-                ),
+                fps_input(),
                 io.Clip.Input(
                     "text_model", optional=True,
                     tooltip="A CLIP that writes text, such as Qwen3, to turn a story in any language into shots.",
                 ),
                 TRAJECTORY.Input(
-                    "cameras", optional=True, tooltip="Cameras from footage, to stage the script in front of."
+                    "cameras", optional=True, tooltip="Cameras from footage or a file, to stage the script in front of."
                 ),
+                PLANNER.Input("planner", optional=True, tooltip="A learned planner, to take the cameras from."),
             ],
             outputs=[
                 TRAJECTORY.Output(display_name="trajectory"),
@@ -61,12 +56,12 @@ class PlanTrajectory(io.ComfyNode):
     @classmethod
     def execute(
         cls, script: str, width: int, height: int, seed: int, frames: int, fps: float, text_model: Any = None,
-        cameras: Trajectory | None = None,
+        cameras: Trajectory | None = None, planner: Any = None,
     ) -> io.NodeOutput:  # fmt: skip
         if text_model is not None:
             script = rewrite(script, lambda prompt: _generate(text_model, prompt, seed))
         trajectory, report = plan_script(
-            script, frames=frames or None, fps=fps, size=(width, height), seed=seed, cameras=cameras
+            script, frames=frames or None, fps=fps, size=(width, height), seed=seed, cameras=cameras, planner=planner
         )
         if text_model is not None:
             report += f"\n\nThe text model rewrote the script as:\n{script}"

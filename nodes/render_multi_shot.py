@@ -5,13 +5,14 @@ from comfy_api.latest import io
 from server import PromptServer
 
 from ..shotverse_core import Trajectory
+from ..shotverse_core.controller.schedule import WAN_NEGATIVE
 from ..shotverse_core.trajectory.grid import covering
 from .controller.inputs import adapter_inputs, mode_input
 from .render import job
 from .render.checkpoint import check_companions, recognise
 from .render.identity import UnknownIdentityError, identity
 from .render.references import connected_pictures
-from .render.sampling import AUTO, WAN_NEGATIVE, Sampling
+from .render.sampling import AUTO, Sampling
 from .render.studio import DEFAULT_CONTROL, DEFAULT_WINDOW, Studio
 from .sockets import CATEGORY, negative_input, seed_input, trajectory_input
 

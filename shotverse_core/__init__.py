@@ -3,8 +3,8 @@
 from .calibration import calibrate
 from .errors import ShotVerseError
 from .formats import load, save
-from .planner import plan
+from .planner import load_planner, plan
 from .script import to_script
 from .trajectory import Trajectory, conform
 
-__all__ = ["ShotVerseError", "Trajectory", "calibrate", "conform", "load", "plan", "save", "to_script"]
+__all__ = ["ShotVerseError", "Trajectory", "calibrate", "conform", "load", "load_planner", "plan", "save", "to_script"]

@@ -12,6 +12,7 @@ MAX_SUBJECTS = 64
 MAX_PROPS = 20_000
 MAX_EDITOR_BYTES = 16 * 2**20  # the edits in a workflow, and one request from the editor
 MAX_FILE_BYTES = 64 * 2**20
+MAX_NESTING = 200  # levels of JSON, of USD or of a scene's nodes
 MAX_FOOTAGE_FRAMES = 10_000
 MIN_FOOTAGE_SIDE = 96
 MAX_POINTS = 100_000

@@ -28,3 +28,15 @@ def page(request, browser, server):
 
     with open_frontend(browser, server, request.param) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def workshop(tmp_path_factory):
+    """A small dataset, a tiny Wan and a tiny Qwen3-VL."""
+    from tiny_training import write_dataset, write_qwen3_vl, write_wan
+
+    root = tmp_path_factory.mktemp("训练 shop")
+    write_dataset(root / "dataset")
+    write_wan(root / "wan.safetensors")
+    write_qwen3_vl(root / "qwen")
+    return root

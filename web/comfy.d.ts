@@ -3,6 +3,7 @@
 interface ComfyWidget {
   name: string;
   value: unknown;
+  options: { values: string[] };
   serialize?: boolean;
   serializeValue?(): Promise<unknown>;
 }
@@ -17,6 +18,9 @@ interface ComfyNode {
   graph: ComfyGraph | null;
   subgraph?: ComfyGraph;
   properties: Record<string, unknown>;
+  widgets: ComfyWidget[];
+  addWidget(type: "button", name: string, value: null, action: () => void, options: object): ComfyWidget;
+  setDirtyCanvas(foreground: boolean): void;
   addDOMWidget(name: string, type: string, element: HTMLElement, options: object): ComfyWidget;
   findInputSlot(name: string): number;
   isInputConnected(slot: number): boolean;
@@ -30,7 +34,10 @@ interface ComfyNode {
 
 interface ComfyApp {
   rootGraph: ComfyGraph;
-  extensionManager: { workflow: { activeWorkflow?: { changeTracker?: { captureCanvasState(): void } } } };
+  extensionManager: {
+    workflow: { activeWorkflow?: { changeTracker?: { captureCanvasState(): void } } };
+    toast: { add(message: object): void };
+  };
   queuePrompt(place: number, count: number, targets: string[]): Promise<unknown>;
   registerExtension(extension: {
     name: string;
@@ -42,6 +49,7 @@ interface ComfyApp {
 type Executed = CustomEvent<{ node: string; output: Record<string, string[] | undefined> | null }>;
 
 interface ComfyApi {
+  apiURL(path: string): string;
   fetchApi(path: string, options: RequestInit): Promise<Response>;
   addEventListener(type: "executed", listener: (event: Executed) => void): void;
   addEventListener(type: "promptQueueing" | "promptQueued", listener: () => void): void;

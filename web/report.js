@@ -7,6 +7,8 @@ const REPORTING_NODES = [
   "ShotVerseApplyController",
   "ShotVerseCalibrateFootage",
   "ShotVerseCheckRender",
+  "ShotVerseLoadTrajectory",
+  "ShotVerseSaveTrajectory",
 ];
 
 /** @param {ComfyNode} node */

@@ -11,9 +11,10 @@ import torch
 from ...shotverse_core import ShotVerseError, Trajectory, conform
 from ...shotverse_core.controller.adapter import Adapter, Base, Expert
 from ...shotverse_core.controller.camera import pose_features
-from ...shotverse_core.controller.captions import camera_words, lens_words
+from ...shotverse_core.controller.captions import camera_words, captions_with, lens_words
 from ...shotverse_core.controller.layout import Edges, latent_edges
 from ...shotverse_core.controller.prompt import TEXT_TOKENS, Spans, compose
+from ...shotverse_core.controller.schedule import SHIFT
 from ..render.checkpoint import CHECKPOINTS_THAT_FOLLOW
 from ..render.sampling import Conditioned, encode, tokenize
 from .hook import ShotHook, with_spans
@@ -21,7 +22,7 @@ from .hook import ShotHook, with_spans
 WITH_ADAPTER = "adapter"
 _WITHOUT_ADAPTER = {"HoloCine full, no adapter": "full", "HoloCine sparse, no adapter": "sparse"}
 MODES = [WITH_ADAPTER, *_WITHOUT_ADAPTER]
-_SHIFT, _TRAINED_FRAMES, _LATENT_CHANNELS, _LATENT_SCALE = 5.0, 249, 16, 8
+_TRAINED_FRAMES, _LATENT_CHANNELS, _LATENT_SCALE = 249, 16, 8
 _SOCKETS = ("adapter", "low_noise_adapter")
 _EXPERT_WORDS = {"high": "the high-noise expert", "low": "the low-noise expert", "single": "a model with one expert"}
 
@@ -52,8 +53,7 @@ def prepare(
     attention = _attention(models, adapters, mode)
     trajectory, moved = _on_grid(trajectory)
     edges = latent_edges(trajectory.frames, trajectory.cuts)
-    words = lens_words if mode == WITH_ADAPTER else camera_words
-    captions = [f"{shot.caption} {words(trajectory, i)}" for i, shot in enumerate(trajectory.shots)]
+    captions = captions_with(trajectory, lens_words if mode == WITH_ADAPTER else camera_words)
     prompt, spans = compose(trajectory.caption, captions, lambda text: _count_tokens(clip, text))
     if _count_tokens(clip, negative) >= TEXT_TOKENS:
         raise ShotVerseError(f"The negative prompt is over {TEXT_TOKENS} tokens; shorten it.")
@@ -130,6 +130,6 @@ def _patched(model: Any, adapter: Adapter | None, trajectory: Trajectory, edges:
     # ComfyUI's own shift for Wan is 8. One that the artist set upstream stays.
     if "model_sampling" not in model.object_patches:
         sampling = copy.deepcopy(model.get_model_object("model_sampling"))
-        sampling.set_parameters(shift=_SHIFT)
+        sampling.set_parameters(shift=SHIFT)
         model.add_object_patch("model_sampling", sampling)
     return model

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ...shotverse_core import ShotVerseError
+from ...shotverse_core.controller.schedule import EXPERT_BOUNDARY
 
 Route = Literal["VACE", "Fun Control", "Fun Camera", "text"]
 CHECKPOINTS_THAT_FOLLOW = "Wan VACE (such as wan2.1_vace_1.3B_fp16), Wan Fun Control or Wan Fun Camera"
@@ -30,7 +31,7 @@ class Checkpoint:
     @property
     def expert_boundary(self) -> float:
         """Wan 2.2 switches experts at 0.9 in the models built on its I2V, and at 0.875 in those on its T2V."""
-        return 0.9 if self.route in ("Fun Control", "Fun Camera") else 0.875
+        return 0.9 if self.route in ("Fun Control", "Fun Camera") else EXPERT_BOUNDARY
 
 
 def recognise(model: Any, socket: str) -> Checkpoint:

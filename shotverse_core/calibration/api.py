@@ -1,6 +1,5 @@
 """Cameras from footage."""
 
-import importlib.util
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import numpy as np
 from ..errors import ShotVerseError
 from ..files import PathLike
 from ..limits import MAX_FPS, MAX_SIDE, MIN_FPS
+from ..optional import require
 from ..trajectory import Trajectory
 from .clip import Clip, Progress
 from .footage import Footage, from_file
@@ -47,12 +47,12 @@ def optional_models(sam2: bool, pi3: PathLike | None, device: str | None = None)
     maskers: list[Masker] = []
     network = None
     if sam2:
-        _require("Masking with SAM 2", "pip install timm transformers", "torch", "transformers", "timm")
+        require("Masking with SAM 2", "pip install timm transformers", "torch", "transformers", "timm")
         from .segmenter import Segmenter
 
         maskers.append(Segmenter(device).add_masks)
     if pi3 is not None:
-        _require("Pi3", "install it from github.com/yyfz/Pi3", "torch", "pi3")
+        require("Pi3", "install it from github.com/yyfz/Pi3", "torch", "pi3")
         from .pi3_network import load_pi3
 
         network = load_pi3(pi3, device)
@@ -66,7 +66,7 @@ def calibrate_footage(
     scratch: PathLike | None = None,
 ) -> Calibration:  # fmt: skip
     """`lenses` gives, for a number of frames, the millimetres to expect in each. `progress` gets the share of all."""
-    _require("Calibration", "pip install pycolmap scipy (pycolmap has no build for Linux on Arm)", "pycolmap", "scipy")
+    require("Calibration", "pip install pycolmap scipy (pycolmap has no build for Linux on Arm)", "pycolmap", "scipy")
     if up not in ("scene", "first camera") or not 0 < camera_height <= 1e4:
         raise ShotVerseError('up is "scene" or "first camera", and camera_height is over 0 metres; correct them.')
 
@@ -101,8 +101,3 @@ def require_solved(calibration: Calibration) -> Calibration:
     if all(solve.kind == "unsolved" for solve in calibration.solves):
         raise ShotVerseError("No shot could be solved; use sharper footage in which more of the background shows.")
     return calibration
-
-
-def _require(feature: str, remedy: str, *modules: str) -> None:
-    if missing := [name for name in modules if importlib.util.find_spec(name) is None]:
-        raise ShotVerseError(f"{feature} needs {missing[0]}, which is not installed; {remedy}.")

@@ -28,10 +28,11 @@ class Footage:
     fps: float
     expected: int
     frames: Iterator[np.ndarray] = field(default_factory=lambda: iter(()))
+    most_pixels: int = WORKING_PIXELS
 
     @property
     def working_size(self) -> tuple[int, int]:
-        scale = min((WORKING_PIXELS / (self.size[0] * self.size[1])) ** 0.5, 1)
+        scale = min((self.most_pixels / (self.size[0] * self.size[1])) ** 0.5, 1)
         return max(round(self.size[0] * scale), 1), max(round(self.size[1] * scale), 1)
 
 
@@ -43,10 +44,12 @@ def from_frames(frames: Iterator[np.ndarray], count: int, fps: float) -> Footage
     return footage
 
 
-def from_file(source: PathLike | IO[bytes], start: float = 0, seconds: float = 0) -> Footage:
+def from_file(
+    source: PathLike | IO[bytes], start: float = 0, seconds: float = 0, most_pixels: int = WORKING_PIXELS
+) -> Footage:
     """With `seconds` of 0 it runs to the end."""
     is_path = isinstance(source, str | Path) or hasattr(source, "__fspath__")
-    footage = Footage(Path(source).name if is_path else "The footage", (0, 0), 0, 0)  # type: ignore[arg-type]
+    footage = Footage(Path(source).name if is_path else "The footage", (0, 0), 0, 0, most_pixels=most_pixels)  # type: ignore[arg-type]
     frames = _decoded(f"file:{Path(source)}" if is_path else source, footage, start, seconds)  # type: ignore[arg-type]
     first = next(frames, None)
     if first is None:

@@ -22,14 +22,17 @@ class Overlays:
 
     def usable(self, frame: int) -> np.ndarray:
         """uint8: 1 where the frame shows the still scene itself."""
+        return (1 - (self.lettering(frame) | self.clip.moving(frame))) & _inside_bars(self.clip.grey(frame))
+
+    def lettering(self, frame: int) -> np.ndarray:
+        """uint8: 1 on and around subtitles and logos."""
         clip = self.clip
         others = {min(max(frame + gap, 0), clip.count - 1) for gap in _GAPS} | set(self._far)
         stuck = np.zeros((clip.height // 2, clip.width // 2), np.uint8)
         for other in others - {frame}:
             stuck |= self._stuck(frame, other)
         stuck = cv2.dilate(stuck, np.ones((11, 11), np.uint8))
-        covered = cv2.resize(stuck, (clip.width, clip.height), interpolation=cv2.INTER_NEAREST) | clip.moving(frame)
-        return (1 - covered) & _inside_bars(clip.grey(frame))
+        return cv2.resize(stuck, (clip.width, clip.height), interpolation=cv2.INTER_NEAREST)
 
     def _edges_of(self, frame: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         x, y = cv2.spatialGradient(
@@ -57,8 +60,14 @@ class Overlays:
 
 def _inside_bars(grey: np.ndarray) -> np.ndarray:
     """Without the picture's border, where a patch would be cut off."""
+    (top, left), inside = bar_sizes(grey), np.zeros(grey.shape, np.uint8)
+    inside[top + 8 : grey.shape[0] - top - 8, left + 8 : grey.shape[1] - left - 8] = 1
+    return inside
+
+
+def bar_sizes(grey: np.ndarray) -> tuple[int, int]:
+    """Rows at the top and bottom, and columns at each side."""
     lit = grey[::2, ::2] > _BLACK
-    inside = np.zeros(grey.shape, np.uint8)
     # A subtitle in a bar lights less than half of any row there.
     rows, columns = (np.flatnonzero(share > 0.5 * share.max()) * 2 for share in (lit.mean(1), lit.mean(0)))
     dark = lit.mean() < 0.25  # a night scene has no bars that could be told from it
@@ -66,6 +75,4 @@ def _inside_bars(grey: np.ndarray) -> np.ndarray:
         (0, side) if dark else (own[0], own[-1] + 2) for own, side in zip((rows, columns), grey.shape, strict=True)
     )
     # Bars come in pairs; a dark sky or floor does not.
-    top, left = min(top, grey.shape[0] - bottom), min(left, grey.shape[1] - right)
-    inside[top + 8 : grey.shape[0] - top - 8, left + 8 : grey.shape[1] - left - 8] = 1
-    return inside
+    return min(top, grey.shape[0] - bottom), min(left, grey.shape[1] - right)

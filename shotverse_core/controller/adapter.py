@@ -5,17 +5,16 @@ from pathlib import Path
 from typing import Literal
 
 import torch
-from pydantic import Field, ValidationError
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from pydantic import Field
 
 from ..errors import ShotVerseError
-from ..files import PathLike, replacing
-from ..trajectory.record import Record, first_fault
+from ..files import PathLike
+from ..tensor_files import REMEDY, read_tensors, write_tensors
+from ..trajectory.record import Record
 from .camera import POSE_NORMALISATION, POSE_NUMBERS
 from .rope import Rope, time_pairs
 
-HEADER_KEY, VERSION = "shotverse_adapter", 1
+HEADER_KEY = "shotverse_adapter"
 LORA_PREFIX = "diffusion_model."
 Expert = Literal["high", "low", "single"]
 Attention = Literal["full", "sparse"]
@@ -77,7 +76,7 @@ class Adapter:
 
     def __post_init__(self) -> None:
         if fault := self._fault():
-            raise ShotVerseError(f"The adapter {self.name} is damaged ({fault}); export or download it again.")
+            raise ShotVerseError(f"The adapter {self.name} is damaged ({fault}); {REMEDY}.")
 
     @property
     def lora(self) -> dict[str, torch.Tensor]:
@@ -99,8 +98,6 @@ class Adapter:
         for key in sorted(expected.keys() | self.tensors.keys()):
             if key not in self.tensors or self.tensors[key].shape != expected.get(key):
                 return f"{key:.80} is missing, unknown or of the wrong shape"
-            if not self.tensors[key].float().isfinite().all():
-                return f"{key} holds values that are not numbers"
         return None
 
 
@@ -117,28 +114,8 @@ def fresh_adapter(header: Header, seed: int = 0) -> Adapter:
 
 
 def save_adapter(adapter: Adapter, path: PathLike) -> None:
-    tensors = {key: tensor.contiguous() for key, tensor in adapter.tensors.items()}
-    with replacing(path) as partial:
-        save_file(tensors, partial, metadata={HEADER_KEY: adapter.header.model_dump_json()})
+    write_tensors(path, HEADER_KEY, adapter.header, adapter.tensors)
 
 
 def load_adapter(path: PathLike) -> Adapter:
-    name = Path(path).name
-    try:
-        with safe_open(path, "pt") as file:
-            header = _header((file.metadata() or {}).get(HEADER_KEY), name)
-            return Adapter(name, header, {key: file.get_tensor(key) for key in file.keys()})  # noqa: SIM118
-    except (SafetensorError, OSError) as error:
-        raise ShotVerseError(f"The adapter {name} cannot be read ({error}); export or download it again.") from None
-
-
-def _header(text: str | None, name: str) -> Header:
-    if text is None:
-        raise ShotVerseError(f"{name} is not a ShotVerse adapter; load an ordinary LoRA with the stock LoRA loader.")
-    try:
-        return Header.model_validate_json(text)
-    except ValidationError as error:
-        if any(fault["loc"] == ("version",) for fault in error.errors()):
-            raise ShotVerseError(f"{name} has a format version other than {VERSION}; update ShotVerse.") from None
-        cause = first_fault(error)
-        raise ShotVerseError(f"The header of {name} is damaged {cause}; export or download it again.") from None
+    return Adapter(Path(path).name, *read_tensors(path, HEADER_KEY, Header, "adapter"))

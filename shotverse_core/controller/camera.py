@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from ..trajectory import Trajectory
-from ..trajectory.geometry import about_axis, facing_of
+from ..trajectory.geometry import unturning
 from ..trajectory.grid import STRIDE
 
 POSE_NORMALISATION: Final = "level_first_frame_unit_extent"
@@ -26,8 +26,7 @@ def pose_features(trajectory: Trajectory) -> torch.Tensor:
         own = poses[worlds == world]
         own[:, :, 3] -= own[0, :, 3].copy()
         own[:, :, 3] /= max(float(np.linalg.norm(own[:, :, 3], axis=1).max()), _LEAST_EXTENT)
-        # The camera's right still tells its heading when it looks straight down.
-        poses[worlds == world] = about_axis(1, -90 - facing_of(own[0, :, 0])) @ own
+        poses[worlds == world] = unturning(own[0]) @ own
     return torch.tensor(poses[::STRIDE].reshape(-1, POSE_NUMBERS), dtype=torch.float32)
 
 

@@ -1,5 +1,7 @@
-"""Trajectory files, one module a format."""
+"""Trajectory files, one module a format. Other tools' axes and units are converted here and nowhere else."""
 
-from .native import load, save
+from .options import Options
+from .reading import load, read
+from .writing import FORMATS, save, write
 
-__all__ = ["load", "save"]
+__all__ = ["FORMATS", "Options", "load", "read", "save", "write"]

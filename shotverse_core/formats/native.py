@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import from_json
@@ -12,6 +13,7 @@ from ..trajectory import Trajectory
 from ..trajectory.record import first_fault
 
 FORMAT, VERSION = "shotverse-trajectory", 1
+_REMEDY = "restore it from a copy or plan it again"
 
 
 def dumps(trajectory: Trajectory) -> str:
@@ -21,11 +23,14 @@ def dumps(trajectory: Trajectory) -> str:
 
 
 def loads(text: str, name: str = "The trajectory") -> Trajectory:
-    remedy = "restore it from a copy or plan it again"
     try:
         fields = from_json(text)
     except ValueError as error:
-        raise ShotVerseError(f"{name} is damaged or is not JSON ({error}); {remedy}.") from None
+        raise ShotVerseError(f"{name} is damaged or is not JSON ({error}); {_REMEDY}.") from None
+    return from_fields(fields, name)
+
+
+def from_fields(fields: Any, name: str) -> Trajectory:
     if not isinstance(fields, dict) or fields.pop("format", None) != FORMAT:
         raise ShotVerseError(f"{name} is not a ShotVerse trajectory; choose a file that ShotVerse saved.")
     version = fields.pop("version", None)
@@ -36,7 +41,7 @@ def loads(text: str, name: str = "The trajectory") -> Trajectory:
     try:
         return Trajectory.model_validate(fields)
     except ValidationError as error:
-        raise ShotVerseError(f"{name} is damaged {first_fault(error)}; {remedy}.") from None
+        raise ShotVerseError(f"{name} is damaged {first_fault(error)}; {_REMEDY}.") from None
 
 
 def save(trajectory: Trajectory, path: PathLike) -> None:

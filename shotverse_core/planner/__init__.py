@@ -1,5 +1,6 @@
 """Camera directions to a stage and keys."""
 
 from .builtin import plan, plan_script
+from .learned import load_planner
 
-__all__ = ["plan", "plan_script"]
+__all__ = ["load_planner", "plan", "plan_script"]

@@ -7,6 +7,8 @@ import numpy as np
 from ..errors import ShotVerseError
 from ..script import Script
 from ..trajectory import DensePath, Shot, Trajectory, conform
+from ..trajectory.bake import bake
+from ..trajectory.fitting import fit_keys
 from ..trajectory.geometry import GATE_MM, about_axis, facing_of, poses, project
 
 _USUAL_DEPTH = 4.0
@@ -31,7 +33,7 @@ def conformed(cameras: Trajectory, fps: float, size: tuple[int, int]) -> tuple[T
         )
     for number, shot in enumerate(result.shots, 1):
         if shot.confidence == 0:
-            notes.append(f"Shot {number} of the footage was not solved, so the script directs it.")
+            notes.append(f"Shot {number} has no camera of its own, so the script directs it.")
     return result, notes
 
 
@@ -78,6 +80,11 @@ def set_down(cameras: Trajectory, planned: list[Shot]) -> tuple[list[Shot], list
             )
             sights.append(np.stack([own[:, :3, 3], np.broadcast_to(aim, (len(own), 3))], axis=1))
     return shots, sights
+
+
+def with_keys(shot: Shot, size: tuple[int, int]) -> Shot:
+    """A shot that was set down, with keys that an artist can drag in place of a pose a frame."""
+    return shot.replace(dense=None, keys=fit_keys(*bake(shot, (), size, 1), size[0]))
 
 
 def _focus(c2w: np.ndarray, K: np.ndarray, size: tuple[int, int], points: np.ndarray) -> np.ndarray:

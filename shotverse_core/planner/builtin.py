@@ -11,9 +11,11 @@ from ..script.directions import Directions
 from ..script.wording import camera_words
 from ..trajectory import Shot, Stage, Trajectory
 from ..trajectory.geometry import UP
+from ..trajectory.value import DEFAULT_FPS, DEFAULT_SIZE
 from .blocking import Blocking
 from .body import Body
-from .borrowed import conformed, set_down, timed_like
+from .borrowed import conformed, set_down, timed_like, with_keys
+from .brief import Brief, Planner
 from .chance import Chance
 from .director import Director, rank
 from .dressing import dress
@@ -22,7 +24,6 @@ from .report import describe
 from .solver import Solver
 from .take import Take
 
-DEFAULT_FPS, DEFAULT_SIZE = 16.0, (832, 480)
 _FOOTPRINT = np.array(list(product(np.linspace(-0.6, 0.6, 5), [0], np.linspace(-0.6, 0.6, 5))))
 
 
@@ -34,12 +35,13 @@ def plan(
     size: tuple[int, int] = DEFAULT_SIZE,
     seed: int = 0,
     cameras: Trajectory | None = None,
+    planner: Planner | None = None,
 ) -> Trajectory:
     """Cameras for a script. `frames` stretches it to that length, on the 4n+1 grid; `size` is width, height.
 
-    Given `cameras`, the script is staged in front of those.
+    Given `cameras`, or a learned `planner` to ask for them, the script is staged in front of those.
     """
-    return plan_script(script_text, frames=frames, fps=fps, size=size, seed=seed, cameras=cameras)[0]
+    return plan_script(script_text, frames=frames, fps=fps, size=size, seed=seed, cameras=cameras, planner=planner)[0]
 
 
 def plan_script(
@@ -50,11 +52,20 @@ def plan_script(
     size: tuple[int, int],
     seed: int,
     cameras: Trajectory | None = None,
+    planner: Planner | None = None,
 ) -> tuple[Trajectory, str]:
     """The plan, and a report of how the script was understood."""
     _check(frames, fps, size)
     script, notes = read_script(script_text, fps, frames), list[str]()
-    if cameras is not None:
+    if planner is not None:
+        if cameras is not None:
+            raise ShotVerseError("The cameras can come from the planner or from the connected ones; disconnect one.")
+        captions, lengths = zip(
+            *((f"{s.caption} {s.camera_line}".strip(), s.frames) for s in script.shots), strict=True
+        )
+        (cameras,) = planner.takes(Brief(script.caption, captions, lengths, fps, size), [int(seed)])
+        notes = [f"The cameras are those of the learned planner {planner.name}."]
+    elif cameras is not None:
         if frames:
             raise ShotVerseError("The connected cameras set the length; leave frames unset.")
         cameras, notes = conformed(cameras, fps, size)
@@ -85,6 +96,7 @@ def plan_script(
     if cameras is not None:
         shots, borrowed = set_down(cameras, shots)
         sights += borrowed
+        shots = [with_keys(shot, size) for shot in shots] if planner else shots
     tallest = max((role.size[1] for role in bodies), default=0)
     driving = any(body.heading is not None and body.role.form == "car" for body in blocking.everyone)
     place = script.place if script.place != "room" else "street" if driving else None if tallest > 5 else "room"

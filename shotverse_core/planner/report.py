@@ -21,7 +21,7 @@ def describe(trajectory: Trajectory, script: Script, compromises: list[list[str]
     ]
     for number, (shot, written, start) in enumerate(zip(t.shots, script.shots, [0, *t.cuts], strict=True), 1):
         caption = shot.caption if len(shot.caption) <= _EXCERPT else shot.caption[:_EXCERPT] + "…"
-        if shot.dense:
+        if not shot.direction:
             lines += [
                 "",
                 f"Shot {number}, frames {start}-{start + shot.frames - 1}: {caption}",
@@ -49,4 +49,4 @@ def _in_view(t: Trajectory, index: int) -> str:
         pixels, depths = project(body, c2w, K)
         seen = np.any((depths > 0) & np.all((pixels > 0) & (pixels < t.size), axis=-1), axis=1)
         shares.append(f"{moving.subject.id} {seen.mean():.0%}")
-    return f"  Borrowed camera, {K[0, 0, 0] * GATE_MM / t.size[0]:.0f} mm. In view: {', '.join(shares) or 'the set'}."
+    return f"  Given camera, {K[0, 0, 0] * GATE_MM / t.size[0]:.0f} mm. In view: {', '.join(shares) or 'the set'}."

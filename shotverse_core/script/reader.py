@@ -31,6 +31,7 @@ class ScriptShot:
     frames: int
     reading: Reading
     action: Action
+    camera_line: str
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def read_script(text: str, fps: float = 16.0, frames: int | None = None) -> Scri
         if not lines:
             reading = replace(reading, directions=_inheriting(reading.directions, general.directions))
         action = read_action(tokens, reading.taken, cast.mentions(tokens, reading.taken))
-        shots.append(ScriptShot(_shot_id(caption, seen), caption, lengths[i], reading, action))
+        shots.append(ScriptShot(_shot_id(caption, seen), caption, lengths[i], reading, action, "; ".join(lines)))
     place = _place(scene_tokens) or _place([token for tokens in shot_tokens for token in tokens])
     return Script(draft.form, scene, place, cast, opening, tuple(shots), _not_inherited(general))
 

@@ -16,6 +16,8 @@ def conform(
 ) -> Trajectory:
     """Keeps the duration and the horizontal field of view. `on_grid` moves the cuts to 4n+1."""
     fps, size = fps or trajectory.fps, size or trajectory.size
+    if (fps, size) == (trajectory.fps, trajectory.size) and not on_grid:
+        return trajectory
     exact = [shot.frames * fps / trajectory.fps for shot in trajectory.shots]
     ends = [0, *(round(end) for end in accumulate(exact))]
     lengths = snap_lengths(exact) if on_grid else np.maximum(np.diff(ends), 1).tolist()

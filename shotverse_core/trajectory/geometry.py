@@ -46,6 +46,11 @@ def look_along(forward: np.ndarray) -> np.ndarray:
     return np.stack([right, np.cross(forward, right), forward], axis=-1)
 
 
+def unturning(c2w: np.ndarray) -> np.ndarray:
+    """The rotation about Y after which this camera faces +Z. Its right tells that even when it looks straight down."""
+    return about_axis(1, -90 - facing_of(c2w[:3, 0]))
+
+
 def nearest_rotation(matrix: np.ndarray) -> np.ndarray:
     """Of a sum of outer products `wanted.T @ given`, it is the rotation that best takes the one to the other."""
     left, _, right = np.linalg.svd(matrix)

@@ -57,7 +57,7 @@ class DensePath(Record):
         return cls(
             positions=c2w[:, :3, 3].round(6).tolist(),
             rotations=to_quaternions(c2w[:, :3, :3]).round(8).tolist(),
-            lenses=lenses_of(K).round(3).tolist(),
+            lenses=lenses_of(K).round(6).tolist(),
         )
 
     @model_validator(mode="after")

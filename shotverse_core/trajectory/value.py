@@ -15,13 +15,14 @@ from .record import Record
 from .shot import Shot
 from .stage import Stage, Waypoint
 
+DEFAULT_FPS, DEFAULT_SIZE = 16.0, (832, 480)
 Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE)]
 
 
 class Trajectory(Record):
     caption: str = ""
-    fps: float = Field(default=16.0, ge=MIN_FPS, le=MAX_FPS)
-    size: tuple[Side, Side] = (832, 480)  # width, height
+    fps: float = Field(default=DEFAULT_FPS, ge=MIN_FPS, le=MAX_FPS)
+    size: tuple[Side, Side] = DEFAULT_SIZE  # width, height
     stage: Stage = Field(default_factory=Stage)
     shots: tuple[Shot, ...] = Field(min_length=1, max_length=MAX_SHOTS)
 
@@ -57,6 +58,12 @@ class Trajectory(Record):
     def worlds(self) -> list[int]:
         """A number a shot; shots with the same number share one coordinate system."""
         return [shot.world for shot in self.shots]
+
+    @property
+    def summary(self) -> str:
+        count, (width, height) = len(self.shots), self.size
+        length = f"{self.frames} frames, {self.frames / self.fps:.1f} s at {self.fps:g} fps"
+        return f"{count} shot{'s' * (count > 1)}, {length}, {width}x{height}"
 
     @property
     def has_surfaces(self) -> bool:

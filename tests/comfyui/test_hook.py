@@ -85,7 +85,7 @@ def test_diffusers_agrees_with_comfyui_with_camera_and_rope_on(weights, wan, inp
     from diffusers import WanTransformer3DModel
     from diffusers.loaders.single_file_utils import convert_wan_transformer_to_diffusers
 
-    training = pack_module("training.controlled_wan")
+    training = pack_module("training.controller.controlled_wan")
     base = WanTransformer3DModel(num_attention_heads=2, ffn_dim=64, num_layers=2, text_dim=32, freq_dim=32)
     base.load_state_dict(convert_wan_transformer_to_diffusers(dict(weights)))
     model, adapter = training.ControlledWan(base, rope, sparse, with_camera=True), trained_adapter(base=BASE)

@@ -7,6 +7,8 @@ from types import SimpleNamespace
 
 import comfy.clip_vision
 import comfy.model_management
+import comfy.sample
+import comfy.samplers
 import comfy.sd
 import comfy.supported_models_base
 import comfy.text_encoders.z_image
@@ -97,4 +99,52 @@ class KeepTrajectory:
         return {"ui": {"trajectory": [trajectory.model_dump_json()]}}
 
 
-NODE_CLASS_MAPPINGS = {node.__name__: node for node in (TinyClipLoader, TinyClipVision, Probe, KeepTrajectory)}
+class Predict:
+    """One Euler step from pure noise to 0. Its input, text and velocity go to prediction.safetensors."""
+
+    RETURN_TYPES, FUNCTION, CATEGORY, OUTPUT_NODE = (), "predict", "test", True
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"model": ("MODEL",), "positive": ("CONDITIONING",), "latent": ("LATENT",)}}
+
+    def predict(self, model, positive, latent):
+        empty, sigmas, euler = latent["samples"], torch.tensor([0.9, 0]), comfy.samplers.sampler_object("euler")
+        noise = comfy.sample.prepare_noise(empty, 0)
+        end = comfy.sample.sample_custom(model, noise, 1, euler, sigmas, positive, positive, empty, disable_pbar=True)
+        velocity = noise - model.model.process_latent_in(end) / 0.9
+        spans = torch.tensor(positive[0][1]["model_conds"]["shotverse_spans"].cond)
+        seen = {"latents": 0.9 * noise, "text": positive[0][0], "spans": spans, "velocity": velocity}
+        comfy.utils.save_torch_file({k: v.contiguous() for k, v in seen.items()}, str(BASE / "prediction.safetensors"))
+        return ()
+
+
+class Describe:
+    """Any value, as JSON; and which models ComfyUI holds."""
+
+    RETURN_TYPES, FUNCTION, CATEGORY, OUTPUT_NODE = (), "describe", "test", True
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"value": ("*",)}}
+
+    def describe(self, value):
+        held = [type(model.model).__name__ for model in comfy.model_management.loaded_models()]
+        return {"ui": {"value": [json.dumps(value, default=lambda tensor: tensor.tolist())], "held": held}}
+
+
+class AnyText:
+    """Text, or the JSON in it, for a socket of any type."""
+
+    RETURN_TYPES, FUNCTION, CATEGORY = ("*",), "give", "test"
+
+    @classmethod
+    def INPUT_TYPES(cls):
+        return {"required": {"text": ("STRING",), "is_json": ("BOOLEAN", {"default": False})}}
+
+    def give(self, text, is_json):
+        return (json.loads(text) if is_json else text,)
+
+
+NODES = AnyText, TinyClipLoader, TinyClipVision, Probe, KeepTrajectory, Predict, Describe
+NODE_CLASS_MAPPINGS = {node.__name__: node for node in NODES}

@@ -1,0 +1,1 @@
+"""Flow matching for the Controller, on diffusers' Wan."""

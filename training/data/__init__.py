@@ -1,0 +1,1 @@
+"""The dataset format, and the two sources that fill it."""

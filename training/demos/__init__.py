@@ -1,0 +1,1 @@
+"""Small runs that show, on two CPU cores, that each trainer learns."""

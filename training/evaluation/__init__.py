@@ -1,0 +1,1 @@
+"""The three tracks, on a dataset's test split."""

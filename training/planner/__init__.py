@@ -1,0 +1,1 @@
+"""Next-token training for the learned Planner."""
