@@ -83,6 +83,7 @@ def test(arguments: list[str]) -> None:
         call(PYTHON, "-m", "ruff", "check")
         call(PYTHON, "-m", "ruff", "format", "--check")
         check_types()
+        call(PYTHON, "-c", "from importlinter.cli import lint_imports_command as run; run()", "--no-cache")
         npm = program("npm", "npm")
         call(npm, "ci", "--silent")
         call(npm, "run", "--silent", "check")

@@ -51,7 +51,9 @@ def main(program, folder):
         gaps[f"{suffix} in Blender ({own['meshes']} meshes)"] = pixel_gap(plan, points, np.array(own["pixels"]))
         gaps[f"{suffix} exported again"] = pixel_gap(back, points, wanted)
         made, marks = sv.load(folder / f"made{suffix}", size=plan.size), seen["made"]
-        gaps[f"{suffix} of a camera animated there"] = pixel_gap(made, np.array(marks["points"]), np.array(marks["pixels"]))
+        gaps[f"{suffix} of a camera animated there"] = pixel_gap(
+            made, np.array(marks["points"]), np.array(marks["pixels"])
+        )
     print(f"Blender {seen['version']}; the largest miss in pixels:")
     print(*(f"  {name}: {gap:.4f}" for name, gap in gaps.items()), sep="\n")
     return int(max(gaps.values()) > 1)

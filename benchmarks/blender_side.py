@@ -58,7 +58,12 @@ def animated(suffixes):
     for frame, turn, height, lens in ((1, 0, 1, 30), (30, 2, 3, 45)):
         rig.rotation_euler, camera.data.lens = (0, 0, turn), lens
         camera.location, camera.rotation_euler = (0, -7, height), (1.6 - height / 10, 0.1, 0)
-        for own, path in ((rig, "rotation_euler"), (camera, "location"), (camera, "rotation_euler"), (camera.data, "lens")):
+        for own, path in (
+            (rig, "rotation_euler"),
+            (camera, "location"),
+            (camera, "rotation_euler"),
+            (camera.data, "lens"),
+        ):
             own.keyframe_insert(path, frame=frame)
     for suffix in suffixes:
         export(FOLDER / f"made{suffix}")

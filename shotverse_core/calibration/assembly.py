@@ -74,9 +74,10 @@ def _solve(clip: Clip, frames: range, path: Path, pieces: list[Piece], main: Pie
     notes = []
     if guessed := int(np.sum(path.support < FEW // 2)):
         notes.append(f"{guessed} of its frames could not be followed and are interpolated")
+    kinds = {piece.passage.kind for piece in pieces}
     if any(piece.world != main.world for piece in pieces):
         notes.append("the turn across a blur or a gap is only estimated")
-    kinds = {piece.passage.kind for piece in pieces} | ({"tripod"} if len(notes) > 1 else set())
+        kinds.add("tripod")
     depths = np.c_[main.sightings[:, :2] / (clip.width, clip.height) + 0.5, main.sightings[:, 2] * scale]
     return Solve(
         kind=next(kind for kind in ("travelling", "zoom", "tripod", "locked") if kind in kinds), notes=tuple(notes),

@@ -1,36 +1,27 @@
 """Running the solver in a child process, which ends with a cancel, an error or its time limit."""
 
 import json
-import os
 import queue
 import subprocess
-import sys
 import threading
 import time
-from pathlib import Path
 from typing import IO
 
 import numpy as np
 
+from ..child import child_command, child_environment
 from ..errors import ShotVerseError
 from .clip import Clip, Progress
 from .job import Job, Network, Solution
 
 _SILENT_SECONDS, _SILENT_SECONDS_A_FRAME = 300, 0.5
 _POLL_SECONDS = 0.2
-# By path, since inside ComfyUI the package has another name, and its portable Python ignores PYTHONPATH.
-_START = (
-    "import runpy, sys; sys.path.append(sys.argv.pop()); "
-    "runpy.run_module('shotverse_core.calibration.worker', run_name='__main__')"
-)
 
 
 def solve_in_child(clip: Clip, job: Job, network: Network | None, progress: Progress) -> Solution:
     """`progress` is called several times a second, and cancels by raising."""
     (clip.folder / "job.json").write_text(job.model_dump_json())
-    command = [sys.executable, "-c", _START, str(clip.folder), str(Path(__file__).resolve().parents[2])]
-    # The solver's matrices are small, and threads for them only spin.
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+    command, environment = child_command("calibration.worker", str(clip.folder)), child_environment()
     with (
         (clip.folder / "log").open("wb") as log,
         subprocess.Popen(

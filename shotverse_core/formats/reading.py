@@ -16,6 +16,7 @@ from . import cameractrl, chan, colmap, cut_lists, gltf_reader, native, nerfstud
 from .assembly import assemble, from_cut_list
 from .cut_lists import CutList
 from .exchange import REMARK_KEY, Found, Remark
+from .isolation import Loaded, read_in_child
 from .merging import onto_plan
 from .options import Options
 from .tables import Table
@@ -31,16 +32,24 @@ def load(path: PathLike, *, onto: Trajectory | None = None, **options: Any) -> T
 
 def read(path: PathLike, options: Options, onto: Trajectory | None = None) -> tuple[Trajectory, str]:
     """The trajectory, and a report of what was read and what was assumed."""
-    path = Path(path) / "images.txt" if Path(path).is_dir() else Path(path)
+    loaded = read_file(Path(path) / "images.txt" if Path(path).is_dir() else Path(path), options)
+    trajectory = loaded.trajectory if onto is None else onto_plan(loaded.trajectory, onto, loaded.cuts_only)
+    return trajectory, "\n".join([f"Read as {loaded.format}: {trajectory.summary}.", *loaded.notes])
+
+
+def read_file(path: Path, options: Options, in_child: bool = False) -> Loaded:
     try:
         with np.errstate(all="ignore"):  # whatever is not a number is refused when the trajectory is built
-            found = _recognised(path, options)
-            if isinstance(found, Trajectory):
-                trajectory, kind, notes = conform(found, fps=options.fps, size=options.size), "a ShotVerse plan", []
-            elif isinstance(found, CutList):
-                trajectory, kind, notes = from_cut_list(found, options), f"{found.format}, the cuts alone", found.notes
-            else:
-                (trajectory, notes), kind = assemble(found, options), found.format
+            found = _recognised(path, options, in_child)
+            if isinstance(found, Loaded):
+                return found
+            if isinstance(found, CutList):
+                trajectory, kind = from_cut_list(found, options), f"{found.format}, the cuts alone"
+                return Loaded(
+                    trajectory=trajectory, format=kind, notes=(*found.notes, *_unused(options)), cuts_only=True
+                )
+            trajectory, notes = assemble(found, options)
+            return Loaded(trajectory=trajectory, format=found.format, notes=tuple(notes))
     except ValidationError as error:
         raise ShotVerseError(
             f"{path.name} gives a value out of range {first_fault(error)}; check the export."
@@ -48,43 +57,47 @@ def read(path: PathLike, options: Options, onto: Trajectory | None = None) -> tu
     except ShotVerseError:
         raise
     except _MALFORMED as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else " ".join(str(error).split())
-        raise ShotVerseError(f"{path.name} cannot be read: {cause:.200}; mend it or export it again.") from None
-    if onto is not None:
-        trajectory = onto_plan(trajectory, onto, isinstance(found, CutList))
-    return trajectory, "\n".join([f"Read as {kind}: {trajectory.summary}.", *notes])
+        raise ShotVerseError(f"{path.name} cannot be read: {_cause(error):.200}; mend it or export it again.") from None
 
 
-def _recognised(path: Path, options: Options) -> Trajectory | Found | CutList:
+def _cause(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return f"it lacks {error}"
+    words = " ".join(str(error).split())
+    return words if isinstance(error, ValueError) else f"a value is missing, or is not of the right kind ({words})"
+
+
+def _recognised(path: Path, options: Options, in_child: bool) -> Loaded | Found | CutList:
     data = read_bytes(path)
     if data.startswith(gltf_reader.MAGIC):
         return gltf_reader.read_binary(data, path, options)
     if data.startswith(usd.BINARY_MAGIC):
-        return usd.read(path, options)
+        return usd.read(path, options) if in_child else read_in_child(path, options)
     if data.startswith((b"PK", b"Kaydara", b"Ogawa")) or path.suffix == ".bin":
         raise ShotVerseError(
             f"{path.name} is an archive or a binary format that is not read; export glTF, USD or text."
         )
     text = decoded(data, path.name).strip()
     if text.startswith(usd.TEXT_MAGIC):
-        return usd.read(text, options)
+        return usd.read(text, options) if in_child else read_in_child(path, options)
     if text.startswith(("{", "[")):
-        return _from_json(text, path, options)
+        return _from_json(text, path, options, in_child)
     if cut_lists.is_edl(text):
         return cut_lists.read_edl(text, options)
     return _from_table(Table.of(text), path, options)
 
 
-def _from_json(text: str, path: Path, options: Options) -> Trajectory | Found | CutList:
+def _from_json(text: str, path: Path, options: Options, in_child: bool) -> Loaded | Found | CutList:
     try:
         fields = from_json(text)
     except ValueError as error:
         raise ShotVerseError(f"{path.name} is damaged or is not JSON ({error}); restore it from a copy.") from None
     fields = fields if isinstance(fields, dict) else {}
     if fields.get("format") == native.FORMAT:
-        return native.from_fields(fields, path.name)
+        plan = conform(native.from_fields(fields, path.name), fps=options.fps, size=options.size)
+        return Loaded(trajectory=plan, format="a ShotVerse plan", notes=_unused(options))
     if "OTIO_SCHEMA" in fields:
-        return cut_lists.read_otio(fields, options)
+        return cut_lists.read_otio(fields, options) if in_child else read_in_child(path, options)
     if "asset" in fields:
         return gltf_reader.read(fields, path, options)
     if "camera_path" in fields:
@@ -99,7 +112,14 @@ def _from_json(text: str, path: Path, options: Options) -> Trajectory | Found | 
     return found
 
 
+def _unused(options: Options) -> tuple[str, ...]:
+    given = [name for name in ("camera", "lens", "up") if getattr(options, name)]
+    return (f"It has no use for {' or '.join(given)}.",) * bool(given)
+
+
 def _from_table(table: Table, path: Path, options: Options) -> Found:
+    if "{" in table.heading and table.remark is None and '":' in table.heading:
+        raise ValueError("its JSON has a comment or other text before it")
     if not table.rows:
         raise ShotVerseError(f"{path.name} holds no cameras in a known format; choose a camera file.")
     if colmap.holds_cameras(table) or colmap.holds_images(table):

@@ -6,6 +6,7 @@ from host.graphs import picture, render
 from host.server import wait_until
 from host.tiny_models import adapter_header
 from PIL import Image
+from safetensors.torch import load_file
 
 from shotverse_core.controller.adapter import fresh_adapter, save_adapter
 
@@ -77,11 +78,22 @@ VARIANTS = {
 }
 
 
+def camera_effect(server, extra):
+    """On the model's own output: in a video, the encoder's noise is as large as a tiny model's response."""
+    predict = "Predict", {"model": ["apply", 0], "positive": ["apply", 2], "latent": ["apply", 4]}
+    velocities = []
+    for move in ("truck left", "truck right"):
+        nodes = applied(move) | extra | {"predict": predict}
+        server.run({name: node for name, node in nodes.items() if name != "save"}).output("apply")
+        velocities.append(load_file(server.base / "prediction.safetensors")["velocity"].flatten().clone())
+    return velocities[1] - velocities[0]
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_controller_works_on_a_changed_model(server, variant):
-    plain, other_camera = server.run(graph(steps=6)), server.run(graph(move="truck right", steps=6))
-    changed = server.run(graph(extra=VARIANTS[variant], steps=6))
-    assert changed.forwards and change(changed, plain) < change(changed, other_camera)
+    plain, changed = camera_effect(server, {}), camera_effect(server, VARIANTS[variant])
+    assert plain.abs().mean() > 0.003 and (changed - plain).norm() < 0.3 * plain.norm()
+    assert len(server.run(graph(extra=VARIANTS[variant], steps=6)).frames("save")) == 17
 
 
 def stock_sampling(model, positive, negative, latent, **inputs):
@@ -127,6 +139,7 @@ def test_the_stock_model_is_as_it_was_after_a_render_an_error_and_a_cancel(serve
         return np.asarray(Image.open(result.file("save", 5)))
 
     before = stock(1)
+    assert np.array_equal(stock(3), before), "this device does not repeat even a stock render, so nothing can be told"
     server.run(graph(seed=90)).output("render")
     server.break_at("memory", 2)
     assert server.run(graph(seed=91)).error

@@ -94,10 +94,15 @@ def test_a_damaged_stored_shot_is_rendered_again(server, scene):
     assert sampled(server.run(render(scene(), retakes=" "))) == [4]
 
 
-def test_running_out_of_memory_loses_only_the_shot_in_progress(server, scene):
-    server.break_at("memory", 3)
-    assert "as the test asked" in server.run(render(scene())).error
-    assert sampled(server.run(render(scene()))) == [3, 4]
+@pytest.mark.parametrize(
+    ("fault", "words"), [("memory", "as the test"), ("decoder", "as the test"), ("disk", "free some")]
+)
+def test_running_out_loses_only_the_shot_in_progress(server, scene, fault, words):
+    server.break_at(fault, 3)
+    assert words in server.run(render(scene(), seed=len(fault))).error
+    assert not list((server.base / "user/__shotverse").rglob("*.partial"))
+    server.run(render(scene(SHOTS[:1]), seed=100 + len(fault), cast_take=0))  # a forward ends the fault
+    assert sampled(server.run(render(scene(), seed=len(fault)))) == [3, 4]
 
 
 def test_a_cancel_loses_only_the_shot_in_progress(server, scene):

@@ -4,6 +4,7 @@ import pytest
 import requests
 from host import PACK
 from host.browser import load, open_frontend, press_run
+from PIL import Image
 
 from shotverse_core.video import write_video
 
@@ -33,23 +34,53 @@ def test_typing_a_scene_and_pressing_run_shows_the_animatic(browser, server, nod
         assert len(dict(again.history["status"]["messages"])["execution_cached"]["nodes"]) == 3
 
 
-def test_the_vace_template_renders_on_tiny_models(browser, server):
-    workflow = json.loads(WORKFLOWS["Dialogue on VACE"])
+TINY = {
+    "wan2.1_vace_1.3B_fp16": "vace", "wan2.2_fun_camera_high_noise_14B_fp8_scaled": "camera_22", "wan_2.1_vae": "vae",
+    "wan2.2_fun_camera_low_noise_14B_fp8_scaled": "camera_22_low", "full_high_noise": "t2v",
+    "full_low_noise": "t2v_low",
+}  # fmt: skip
+CHOSEN = {"script", "render_pass", "format", "adapter_name"}  # every other widget of ours is at its default
+
+
+@pytest.fixture(scope="module")
+def prompts(browser, server):
+    """What the real frontend would queue for each template."""
+    found = {}
     with open_frontend(browser, server) as page:
-        load(page, workflow)
-        prompt = page.evaluate("async () => (await app.graphToPrompt()).output")
-    graph = {id_: (node["class_type"], node["inputs"]) for id_, node in prompt.items()}
-    render = graph[node_id(workflow, "ShotVerseRenderMultiShot")][1]
-    defaults = server.defaults("ShotVerseRenderMultiShot")
-    assert {name: render[name] for name in defaults} == defaults, "no widget has shifted"
-    render["steps"] = 2
-    graph[node_id(workflow, "ShotVersePlanTrajectory")][1].update(width=128, height=96, frames=49)
-    graph[node_id(workflow, "UNETLoader")] = "UNETLoader", {"unet_name": "vace.safetensors"}
-    graph[node_id(workflow, "CLIPLoader")] = "TinyClipLoader", {"clip_name": "umt5.safetensors"}
-    graph[node_id(workflow, "VAELoader")] = "VAELoader", {"vae_name": "vae.safetensors"}
-    run = server.run(graph)
-    assert len(run.frames(node_id(workflow, "SaveVideo"))) == 49
-    assert "Shot 4: " in run.report(node_id(workflow, "ShotVerseCheckRender"))
+        for name, text in WORKFLOWS.items():
+            load(page, json.loads(text))
+            assert page.evaluate("app.graph.nodes.every((node) => node.type in LiteGraph.registered_node_types)"), name
+            found[name] = page.evaluate("async () => (await app.graphToPrompt()).output")
+    return found
+
+
+@pytest.mark.parametrize("name", WORKFLOWS)
+def test_each_template_opens_whole_and_runs_on_tiny_models(server, prompts, name):
+    graph = {id_: (node["class_type"], node["inputs"]) for id_, node in prompts[name].items()}
+    assert requests.get(f"{server.url}/api/workflow_templates/ShotVerse/{name}.jpg").ok
+    for node in json.loads(WORKFLOWS[name])["nodes"]:
+        if node["type"] in ("UNETLoader", "CLIPLoader", "VAELoader"):
+            (model,) = node["properties"]["models"]
+            assert model["url"].endswith(f"/{node['widgets_values'][0]}") and model["directory"]
+    Image.new("RGB", (64, 48), "teal").save(server.base / "input/product.png")
+    for id_, (kind, inputs) in graph.items():
+        if kind.startswith("ShotVerse"):
+            defaults = {
+                key: value for key, value in server.defaults(kind).items() if key not in {*CHOSEN, "filename_prefix"}
+            }
+            assert {key: inputs[key] for key in defaults} == defaults, "a widget has shifted"
+        inputs |= {key: f"{TINY[own[:-12]]}.safetensors" for key, own in inputs.items() if str(own)[:-12] in TINY}
+        inputs |= {
+            "ShotVersePlanTrajectory": {"width": 128, "height": 96, "frames": 49},
+            "ShotVerseRenderMultiShot": {"steps": 4, "cfg": 1},
+            "LoadImage": {"image": "product.png"},
+        }.get(kind, {})
+        if kind == "CLIPLoader":
+            graph[id_] = "TinyClipLoader", {"clip_name": "umt5.safetensors"}
+    if name != "Copy the cameras of a clip":  # which the next test runs, with a clip
+        run = server.run(graph)
+        videos = [id_ for id_, (kind, _) in graph.items() if kind in ("SaveVideo", "ShotVerseRenderPreviz")]
+        assert videos and all(len(run.frames(id_)) == 49 for id_ in videos)
 
 
 def test_the_footage_template_shows_the_clips_cameras_on_the_new_stage(browser, server):

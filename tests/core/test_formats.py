@@ -199,10 +199,12 @@ REFUSALS = {
     "a scaled pose": (f"0 .5 1 .5 .5 0 0 {IDENTITY.replace('1', '2')}", "pose 1 is scaled"),
     "half a model": ("1 1 0 0 0 0 0 0 1 a.jpg", "half of a COLMAP model"),
     "a transposed matrix": ({"frames": [{"transform_matrix": np.eye(4).tolist()[:3] + [[1, 2, 3, 1]]}]}, "transposed"),  # noqa: RUF005
+    "JSON in a fence": ('```json\n{"frames": []}\n```', "other text before it"),
     "other JSON": ({"Movement": "left"}, "holds no cameras"),
     "an EDL at 25": (EDL, "count up to frame 24"),
     "a USD that opens others": ('#usda 1.0\ndef "A" (references = @/etc/other.usda@) {}', "refers to other files"),
     "deep USD": ("#usda 1.0\n" + 'def "A" {' * 5000, "nests over"),
+    "an OTIO that crashes its library": ({"OTIO_SCHEMA": "Timeline.1", "name": "", "tracks": None}, "crashed"),
     "deep JSON": ("[" * 100_000, "not JSON"),
     "too many poses": ("".join(f"{i} 0 0 0 0 0 0\n" for i in range(MAX_FRAMES + 1)), "over the limit"),
     "nothing": ("", "holds no cameras"),

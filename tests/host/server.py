@@ -52,11 +52,11 @@ class Run:
 
 
 class Server:
-    def __init__(self, base, *options):
-        self.base, self.options = base, options
+    def __init__(self, base, *options, pack=PACK, python=sys.executable):
+        self.base, self.options, self.python = base, options, python
         (base / "custom_nodes").mkdir(parents=True)
         (base / "input").mkdir()
-        (base / "custom_nodes/ShotVerse").symlink_to(PACK, target_is_directory=True)
+        (base / "custom_nodes/ShotVerse").symlink_to(pack, target_is_directory=True)
         (base / "custom_nodes/test_nodes").symlink_to(PACK / "tests/host/test_nodes", target_is_directory=True)
         tiny_models.write_models(base / "models")
         configs = {"umt5xxl_model_config": tiny_models.TEXT_CONFIG, "qwen3_4b_model_config": tiny_models.WRITER_CONFIG}
@@ -69,7 +69,7 @@ class Server:
         self.url = f"http://127.0.0.1:{port}"
         options = f"--listen 127.0.0.1 --port {port} --disable-api-nodes --database-url sqlite:///:memory:"
         with (self.base / "log.txt").open("w") as log:
-            command = [sys.executable, "main.py", *options.split(), "--base-directory", self.base, *self.options]
+            command = [self.python, "main.py", *options.split(), "--base-directory", self.base, *self.options]
             command += os.environ.get("COMFYUI_OPTIONS", "--cpu").split()
             self.process = subprocess.Popen(command, cwd=COMFYUI, stdout=log, stderr=log)
         wait_until(self._is_up)

@@ -51,10 +51,10 @@ def test_every_take_has_the_asked_shots_and_follows_from_its_own_seed(trained):
 def test_the_cache_gives_what_a_whole_forward_gives(trained, monkeypatch):
     network = sv.load_planner(trained[1]).network
     calls, logits = [], network.logits
-    monkeypatch.setattr(network, "logits", lambda x, cache: calls.append((x, logits(x, cache))) or calls[-1][1])
+    monkeypatch.setattr(network, "logits", lambda *given: calls.append((*given[:2], logits(*given))) or calls[-1][2])
     sample_takes(network, BRIEF, [0])
-    inputs, outputs = (torch.cat(parts, dim=1) for parts in zip(*calls, strict=True))
-    torch.testing.assert_close(logits(inputs), outputs, atol=1e-4, rtol=0)
+    inputs, slots, outputs = (torch.cat(parts, dim=1) for parts in zip(*calls, strict=True))
+    torch.testing.assert_close(logits(inputs, slots), outputs, atol=1e-4, rtol=0)
 
 
 def test_a_learned_plan_has_a_stage_and_keys_by_python_and_by_command(trained, tmp_path):

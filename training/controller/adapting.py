@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from diffusers import WanTransformer3DModel
 from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
 
 from shotverse_core.controller.adapter import LORA_PREFIX, Adapter, Header
 
@@ -17,6 +18,9 @@ _LORA_LAYERS = r"blocks\.\d+\.(attn[12]\.to_(q|k|v|out\.0)|ffn\.net\.(0\.proj|2)
 def adapted(wan: Any, header: Header) -> ControlledWan:
     # The LoRA goes on first, because peft freezes whatever is there already.
     inject_adapter_in_model(LoraConfig(r=header.rank, lora_alpha=header.rank, target_modules=_LORA_LAYERS), wan)
+    for layer in wan.modules():
+        if isinstance(layer, LoraLayer):
+            layer.cast_input_dtype_enabled = False  # else peft keeps a float32 copy of each input, autocast or not
     return ControlledWan(wan, header.rope, header.attention == "sparse", header.has_camera)
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
+from torch.nn.functional import cross_entropy, pad
 from torch.nn.utils.rnn import pad_sequence
 from transformers.modeling_layers import GradientCheckpointingLayer
 
@@ -28,27 +29,36 @@ class Teaching(Network):
 
     @torch.no_grad()
     def initialise(self) -> None:
-        # Near bins start out alike, so what is learnt of one carries over to its neighbours.
-        turns = torch.outer(torch.linspace(-1, 1, BINS), BINS ** torch.linspace(0, 1, self.shape.width // 2))
-        waves = torch.cat([turns.sin(), turns.cos()], dim=1)
-        self.decoder.embed_tokens.weight[:BINS], self.head.weight[:] = waves, 0.02 * waves
+        self.decoder.embed_tokens.weight[:BINS] = _waves(self.shape.width)
+        self.head.weight[:] = 0.3 * _waves(self.head.in_features)
+        self.readers.weight *= 0.2
         self.projection.weight *= 0.3
         if self.shape.queries:
             self.queries.normal_(0, float(self.backbone.get_input_embeddings().weight[:1000].std()))
 
     def forward(self, samples: list[Sample], code_penalty: float) -> torch.Tensor:
-        codes, inputs, targets = self.codes([sample.brief for sample in samples]), [], []
+        codes, sequences = self.codes([sample.brief for sample in samples]), []
         for own, sample in zip(codes, samples, strict=True):
             prefix, summaries = self.context(own, sample.brief)
             rows = [(token, slot_of(i), n) for n, shot in enumerate(sample.shots) for i, token in enumerate(shot)]
             tokens, slots, shots = torch.tensor(rows, device=prefix.device).T
-            previous = torch.cat([tokens.new_tensor([BEGIN]), tokens[:-1]])
-            inputs.append(torch.cat([prefix, self.inputs(previous, slots, summaries[shots])])[: self.shape.positions])
-            targets.append(torch.cat([tokens.new_full((len(prefix),), _NO_TARGET), tokens])[: self.shape.positions])
-        logits = self.logits(pad_sequence(inputs, batch_first=True)).float()
-        wanted = pad_sequence(targets, batch_first=True, padding_value=_NO_TARGET)
+            inputs = self.inputs(pad(tokens[:-1], (1, 0), value=BEGIN), slots, summaries[shots])
+            lead = len(prefix), 0
+            parts = torch.cat([prefix, inputs]), pad(slots, lead), pad(tokens, lead, value=_NO_TARGET)
+            sequences.append([part[: self.shape.positions] for part in parts])
+        inputs, slots, wanted = (
+            pad_sequence(list(part), batch_first=True, padding_value=filler)
+            for part, filler in zip(zip(*sequences, strict=True), (0, 0, _NO_TARGET), strict=True)
+        )
+        logits = self.logits(inputs, slots).float()
         size = torch.cat([shot for own in codes for shot in own]).square().mean()
-        return torch.nn.functional.cross_entropy(logits.flatten(0, 1), wanted.flatten()) + code_penalty * size
+        return cross_entropy(logits.flatten(0, 1), wanted.flatten()) + code_penalty * size
+
+
+def _waves(width: int) -> torch.Tensor:
+    """Near bins start out alike, so what is learnt of one carries over to its neighbours."""
+    turns = torch.outer(torch.linspace(-1, 1, BINS), BINS ** torch.linspace(0, 1, width // 2))
+    return torch.cat([turns.sin(), turns.cos()], dim=1)
 
 
 class PlannerTask:

@@ -33,7 +33,7 @@ def sample_takes(
             device=prefix.device,
         ).T
         step = network.inputs(previous, slots, summaries[shots])[:, None]
-        logits, lead = network.logits(torch.cat([lead, step], dim=1), cache)[:, -1], lead[:, :0]
+        logits, lead = network.logits(torch.cat([lead, step], dim=1), slots[:, None], cache)[:, -1], lead[:, :0]
         rows = zip(logits.double().cpu().numpy(), cursors, chances, strict=True)
         tokens = [cursor.least + _nucleus(row[cursor.least :], chance) for row, cursor, chance in rows]
         for cursor, token in zip(cursors, tokens, strict=True):

@@ -16,7 +16,7 @@ from .header import Shape
 from .tokenizer import BINS
 
 BEGIN = BINS
-_CAPTION_TOKENS = 512
+_CAPTION_TOKENS, _HEAD_WIDTH = 512, 96
 
 
 class Network(nn.Module):
@@ -37,7 +37,9 @@ class Network(nn.Module):
                 max_position_embeddings=shape.positions, bos_token_id=BEGIN, eos_token_id=None,
             )
         ).decoder  # fmt: skip
-        self.head = nn.Linear(shape.width, BINS)
+        # The same bin means another thing in each slot, so each reads the decoder's state in its own way.
+        self.readers = nn.Linear(shape.width, SLOTS * _HEAD_WIDTH)
+        self.head = nn.Linear(_HEAD_WIDTH, BINS)
         # The name of this argument depends on the release of transformers.
         self._cache_name = "cache" if "cache" in signature(self.decoder.forward).parameters else "past_key_values"
 
@@ -60,9 +62,11 @@ class Network(nn.Module):
         """`slots` and `summaries` are those of the tokens to come."""
         return self.decoder.embed_tokens(previous) + self.slots(slots) + summaries
 
-    def logits(self, inputs: torch.Tensor, cache: Any = None) -> torch.Tensor:
+    def logits(self, inputs: torch.Tensor, slots: torch.Tensor, cache: Any = None) -> torch.Tensor:
+        """For the last inputs, as many as there are `slots`."""
         states = self.decoder(inputs_embeds=inputs, use_cache=cache is not None, **{self._cache_name: cache})[0]
-        return self.head(states)
+        readings = self.readers(states[:, -slots.shape[1] :]).unflatten(-1, (SLOTS, _HEAD_WIDTH))
+        return self.head(readings.take_along_dim(slots[..., None, None], dim=2)[:, :, 0])
 
     def _prompt(self, brief: Brief) -> tuple[torch.Tensor, list[slice]]:
         texts = [f"Scene: {brief.scene}", *(f"\nShot: {caption}" for caption in brief.captions)]

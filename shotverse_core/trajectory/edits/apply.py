@@ -10,7 +10,6 @@ from ...errors import ShotVerseError
 from ...limits import MAX_FRAMES, MAX_SHOTS
 from ..bake import bake
 from ..conform import conform, resample
-from ..geometry import to_quaternions
 from ..grid import STRIDE
 from ..motion import positions_at
 from ..record import point
@@ -120,8 +119,6 @@ def _dense(path: DensePath, edit: ShotEdit, frames: int, size: tuple[int, int]) 
         for keys in (edit.camera.keys, edit.camera.fitted or edit.camera.keys)
     )
     # The detail is the path as the fitted camera sees it, and rides on the edited one.
-    c2w = edited @ np.linalg.inv(fitted) @ bake(Shot(id="path", frames=frames, dense=path), (), size, 1)[0]
-    lenses = np.array(path.lenses)
-    lenses[:, :2] *= (edited_K[:, 0, 0] / fitted_K[:, 0, 0])[:, None]
-    rotations = to_quaternions(c2w[:, :3, :3])
-    return DensePath(positions=c2w[:, :3, 3].tolist(), rotations=rotations.tolist(), lenses=lenses.tolist())
+    c2w, K = bake(Shot(id="path", frames=frames, dense=path), (), size, 1)
+    K[:, :2, :2] *= edited_K[:, :1, :1] / fitted_K[:, :1, :1]
+    return DensePath.of(edited @ np.linalg.inv(fitted) @ c2w, K)

@@ -1,9 +1,12 @@
 """Nodes that only the tests install: loaders for tiny encoders, and a probe that watches and breaks sampling."""
 
+import errno
 import json
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import comfy.clip_vision
 import comfy.model_management
@@ -17,6 +20,12 @@ import folder_paths
 import torch
 
 BASE = Path(folder_paths.base_path)
+# What fails from one forward until the next.
+BREAKAGES = {
+    "decoder": ("comfy.ldm.wan.vae.WanVAE.decode", torch.OutOfMemoryError("as the test asked")),
+    "disk": ("os.fsync", OSError(errno.ENOSPC, "No space left on device")),
+}
+BROKEN = ExitStack()
 
 
 class TinyClipLoader:
@@ -60,7 +69,7 @@ class TinyClipVision:
 
 
 class Probe:
-    """Logs each forward to forwards.jsonl. fault.json names a forward at which to run out of memory or hang."""
+    """Logs each forward to forwards.jsonl. fault.json names a forward at which to fail or hang."""
 
     RETURN_TYPES, FUNCTION, CATEGORY = ("MODEL",), "patch", "test"
 
@@ -70,6 +79,7 @@ class Probe:
 
     def patch(self, model, expert):
         def watch(apply_model, call):
+            BROKEN.close()
             log, fault = BASE / "forwards.jsonl", BASE / "fault.json"
             with log.open("a") as file:
                 seen = {"expert": expert, "sigma": float(call["timestep"][0]), "shape": list(call["input"].shape)}
@@ -77,6 +87,9 @@ class Probe:
             kind, when = json.loads(fault.read_text()) if fault.exists() else (None, 0)
             if kind and len(log.read_text().splitlines()) >= when:
                 fault.unlink()
+                if kind in BREAKAGES:
+                    BROKEN.enter_context(mock.patch(BREAKAGES[kind][0], side_effect=BREAKAGES[kind][1]))
+                    return apply_model(call["input"], call["timestep"], **call["c"])
                 while kind == "hang":
                     comfy.model_management.throw_exception_if_processing_interrupted()
                     time.sleep(0.05)
@@ -107,6 +120,10 @@ class Predict:
     @classmethod
     def INPUT_TYPES(cls):
         return {"required": {"model": ("MODEL",), "positive": ("CONDITIONING",), "latent": ("LATENT",)}}
+
+    @classmethod
+    def IS_CHANGED(cls, **_):
+        return time.time()
 
     def predict(self, model, positive, latent):
         empty, sigmas, euler = latent["samples"], torch.tensor([0.9, 0]), comfy.samplers.sampler_object("euler")
