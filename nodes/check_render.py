@@ -34,5 +34,9 @@ class CheckRender(io.ComfyNode):
         footage = footage_of(video, images, trajectory.fps)
         check = check_render(trajectory, footage, **solver_options(cls.hidden.unique_id, moving, sam2))
         paths = to_images(plot_paths(check))
-        shown = ui.PreviewImage(paths).as_dict() | {"shotverse_report": [check.report]}
-        return io.NodeOutput(paths, check.report, check.followed, ui=shown)
+        report, (summary, *details) = check.report, check.report.split("\n")
+        if missed := [str(number) for number, shot in enumerate(check.shots, 1) if shot.verdict == "not followed"]:
+            advice = f'To take the misses again, add "{", ".join(missed)}" to Render Multi-Shot\'s retakes.'
+            report = "\n".join([summary, advice, *details])
+        shown = ui.PreviewImage(paths).as_dict() | {"shotverse_report": [report]}
+        return io.NodeOutput(paths, report, check.followed, ui=shown)

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 import requests
 from host import PACK
@@ -62,6 +63,10 @@ def test_each_template_opens_whole_and_runs_on_tiny_models(server, prompts, name
         if node["type"] in ("UNETLoader", "CLIPLoader", "VAELoader"):
             (model,) = node["properties"]["models"]
             assert model["url"].endswith(f"/{node['widgets_values'][0]}") and model["directory"]
+    boxes = np.array(
+        [[*node["pos"], *np.add(node["pos"], node["size"])] for node in json.loads(WORKFLOWS[name])["nodes"]]
+    )
+    assert np.ptp(boxes[:, ::2]) <= 2000, "a wider template opens so small on a laptop that its text is hidden"
     Image.new("RGB", (64, 48), "teal").save(server.base / "input/product.png")
     for id_, (kind, inputs) in graph.items():
         if kind.startswith("ShotVerse"):
