@@ -31,7 +31,6 @@ from shotverse_core.video import write_video
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from host import graphs
-from host.server import Server
 
 USUAL_SHOTS = 5
 
@@ -70,8 +69,8 @@ def watched(job, process):
 def _in_python(name, folder, pipe):
     plan = sv.load(folder / "plan.json")
     sv.plan("A man.")  # the vocabulary is read once in a process
-    if name.startswith("save"):
-        PYTHON[name](folder, plan)  # and so are a format's libraries
+    if name.startswith(("save", "load", "edit")):
+        PYTHON[name](folder, plan)  # and so are a format's libraries and validators
     pipe.send(watched(lambda: PYTHON[name](folder, plan), psutil.Process()))
 
 
@@ -199,9 +198,12 @@ def measure(server, features):
 
 
 if __name__ == "__main__":
+    from host.server import Server  # here, so that the measured processes do not load torch
+
     with tempfile.TemporaryDirectory() as scratch:
         running = Server(Path(scratch))
         try:
+            running.run(graphs.plan("A man."))
             print("Added to ComfyUI's start:", re.search(r"([\d.]+ seconds): .*ShotVerse", running.log)[1])
             print("| Feature | Frames | Python | Command | Node | Peer |\n|---|---|---|---|---|---|")
             measure(running, sys.argv[1:] or FEATURES)

@@ -1,7 +1,8 @@
 import torch
 from comfy_api.latest import io
+from comfy_execution.graph_utils import ExecutionBlocker
 
-from ..shotverse_core import Trajectory
+from ..shotverse_core import ShotVerseError, Trajectory
 from ..shotverse_core.controller.plucker import units_a_metre
 from ..shotverse_core.formats.sockets import to_cameractrl_poses
 from ..shotverse_core.limits import MAX_SHOTS
@@ -44,6 +45,14 @@ class ExportCameras(io.ComfyNode):
     def execute(cls, trajectory: Trajectory, shot: int, points: int, travel: str) -> io.NodeOutput:
         index = shot_index(trajectory, shot)
         scale = 1.0 if travel == _METRES else units_a_metre(trajectory.shots[index], trajectory.cameras(index)[0])
+        poses = to_cameractrl_poses(trajectory, index, scale)
+        return io.NodeOutput(poses, _tracks(trajectory, index, points), *trajectory.size, len(poses))
+
+
+def _tracks(trajectory: Trajectory, index: int, points: int) -> object:
+    """A shot of the empty sky still has poses, so only a node that wants its tracks is stopped."""
+    try:
         pixels, seen = point_tracks(trajectory, index, min(max(points, 1), _MOST_TRACKS))
-        tracks = {"track_path": torch.tensor(pixels, dtype=torch.float32), "track_visibility": torch.tensor(seen)}
-        return io.NodeOutput(to_cameractrl_poses(trajectory, index, scale), tracks, *trajectory.size, len(pixels))
+    except ShotVerseError as error:
+        return ExecutionBlocker(str(error))
+    return {"track_path": torch.tensor(pixels, dtype=torch.float32), "track_visibility": torch.tensor(seen)}

@@ -12,6 +12,7 @@ from .limits import MAX_FILE_BYTES
 
 PathLike = str | os.PathLike[str]
 PARTIAL_SUFFIX = ".partial"
+_LONGEST_NAME = 400
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -38,7 +39,7 @@ def read_text(path: PathLike) -> str:
 def inside(folder: PathLike, name: str) -> Path:
     """The path of a name that a stranger may have written."""
     parts = PureWindowsPath(name)  # which knows both kinds of slash, and drives
-    if parts.anchor or ".." in parts.parts or not parts.parts or "\0" in name:
+    if parts.anchor or ".." in parts.parts or not parts.parts or "\0" in name or len(name) > _LONGEST_NAME:
         raise ShotVerseError(f"{name!r:.80} is not inside {Path(folder).name}; put the file there and use its name.")
     return Path(folder, *parts.parts)
 

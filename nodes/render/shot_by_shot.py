@@ -22,7 +22,9 @@ from .sampling import Progress, decode, encode, sample
 from .studio import Studio
 
 _VACE_OVERLAP = 9  # frames, enough to carry motion over; the Fun models continue from a single frame
-_PROMPTS_AT_ONCE = 8
+_PROMPTS_AT_ONCE, _MOST_REMEMBERED = 8, 5000
+# The names of a shot's files, by all that went into it. It saves drawing every other shot's control pass for a retake.
+_remembered: dict[str, list[str]] = {}
 
 
 class ShotByShot:
@@ -33,6 +35,7 @@ class ShotByShot:
         self.progress = Progress(studio.models[0], studio.sampling.steps * sum(map(len, self.windows)))
         self.prompts = [" ".join(filter(None, (trajectory.caption, shot.caption))) for shot in trajectory.shots]
         self._encoded: dict[str, Any] = {}
+        self._stage = digest(trajectory.stage.model_dump_json(), trajectory.size, trajectory.fps)
 
     def render(
         self, references: list[list[Picture]], starts: list[np.ndarray], memory: CastMemory | None
@@ -51,6 +54,22 @@ class ShotByShot:
         return files, lines
 
     def _shot(self, index: int, references: list[Picture], opening: np.ndarray | None) -> tuple[list[Path], bool]:
+        t, studio, windows = self.trajectory, self.studio, self.windows[index]
+        marks = [t.marks(subject.id, index) for subject in t.stage.subjects]
+        settings = studio.look, studio.checkpoint.route, studio.seed, studio.control, studio.strength, windows
+        pictures = opening, *(picture.pixels for picture in references)
+        key = digest(settings, self.prompts[index], self._stage, marks, t.shots[index].model_dump_json(), *pictures)
+        files, sampled = [self.store.path(name) for name in _remembered.pop(key, ())], False
+        if files and all(holds_frames(path, window.fresh) for path, window in zip(files, windows, strict=True)):
+            self.progress.skip(studio.sampling.steps * len(files))
+        else:
+            files, sampled = self._windows(index, references, opening)
+        _remembered[key] = [path.name for path in files]
+        if len(_remembered) > _MOST_REMEMBERED:
+            del _remembered[next(iter(_remembered))]
+        return files, sampled
+
+    def _windows(self, index: int, references: list[Picture], opening: np.ndarray | None) -> tuple[list[Path], bool]:
         studio, shot, windows = self.studio, self.trajectory.shots[index], self.windows[index]
         files: list[Path] = []
         sampled = False

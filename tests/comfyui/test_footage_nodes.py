@@ -65,6 +65,9 @@ def test_plan_previz_check(server):
     }
     run = server.run(graph)
     assert run.report("check").startswith("2 of 2 shots followed") and len(run.output("check")["images"]) == 2
+    other = plan(script.replace("tilt up", "tilt down"), 480, 272)["plan"]
+    graph |= {"other": other, "check": ("ShotVerseCheckRender", {"trajectory": ["other", 0], "video": ["previz", 2]})}
+    assert 'add "2" to Render Multi-Shot\'s retakes' in server.run(graph).report("check")
 
 
 def test_cancel_ends_the_child_process(server):

@@ -7,6 +7,11 @@ import requests
 from host.graphs import render
 from host.server import wait_until
 
+import shotverse_core as sv
+from shotverse_core.editor.request import operate
+from shotverse_core.editor.session import Session
+from shotverse_core.trajectory.edits import Edits, write_edits
+
 SHOTS = [
     "Two-shot of Anna and Ben.",
     "Close-up of Anna, static.",
@@ -59,6 +64,16 @@ def test_adding_or_rewording_a_shot_leaves_the_others(server, scene):
     inserted = [*SHOTS[:2], "Medium shot of Anna, static.", *SHOTS[2:]]
     assert sampled(server.run(render(scene(inserted)))) == [3]
     assert sampled(server.run(render(scene([SHOTS[0], "Close-up of Anna, smiling, static.", *SHOTS[2:]])))) == [2]
+
+
+def test_another_camera_or_stage_under_the_same_words_renders_again(server, scene):
+    graph = render(scene(SHOTS[:1]))
+    assert sampled(server.run(graph)) == [1]
+    assert sampled(server.run(render(scene([f"{SHOTS[0]}\n@camera two-shot; truck left"])))) == [1]
+    planned = sv.plan(scene(SHOTS[:1]), size=(64, 48))
+    fuller = operate(Session(planned, Edits()), "add_subject", {"form": "box", "shot": planned.shots[0].id})
+    edit = "ShotVerseEditTrajectory", {"trajectory": ["plan", 0], "edits": write_edits(fuller.edits)}
+    assert sampled(server.run(render(scene(SHOTS[:1]), extra={"edit": edit}, trajectory=["edit", 0]))) == [1]
 
 
 def with_lora(script, strength):

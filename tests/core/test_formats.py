@@ -146,7 +146,7 @@ def test_gltf_curves_parents_and_a_buffer_beside_the_file(tmp_path):
     assert t.frames == 25 and np.allclose(
         t.c2w[6, :3, 3], [2 * np.sin(angle), 4 * 0.15625, 2 * np.cos(angle)], atol=1e-5
     )
-    for uri in ("../a.bin", "/etc/hostname", "C:\\a.bin", "%2e%2e/a.bin"):
+    for uri in ("../a.bin", "/etc/hostname", "C:\\a.bin", "%2e%2e/a.bin", " data:" + "A" * 5000):
         with pytest.raises(sv.ShotVerseError, match="is not inside"):
             loaded(tmp_path, scene | {"buffers": [{"uri": uri}]}, "s.gltf")
     with pytest.raises(sv.ShotVerseError, match="form a loop"):

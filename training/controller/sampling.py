@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import torch
 
+from shotverse_core import ShotVerseError
 from shotverse_core.controller.adapter import Expert, load_adapter
 from shotverse_core.controller.schedule import EXPERT_BOUNDARY, shifted
 
@@ -18,6 +19,8 @@ class Trained:
     """The experts of a finished run. One is on the device at a time."""
 
     def __init__(self, config: ControllerConfig, device: torch.device) -> None:
+        if len(config.experts) == 1 and "single" not in config.experts:
+            raise ShotVerseError("Rendering takes both experts; name high and low under experts.")
         dtype = torch.bfloat16 if config.loop.bf16 else torch.float32
         self.device, self.bf16 = device, config.loop.bf16
         self.models: dict[Expert, ControlledWan] = {
