@@ -71,7 +71,7 @@ def test_another_camera_or_stage_under_the_same_words_renders_again(server, scen
     assert sampled(server.run(graph)) == [1]
     assert sampled(server.run(render(scene([f"{SHOTS[0]}\n@camera two-shot; truck left"])))) == [1]
     planned = sv.plan(scene(SHOTS[:1]), size=(64, 48))
-    fuller = operate(Session(planned, Edits()), "add_subject", {"form": "box", "shot": planned.shots[0].id})
+    fuller = operate(Session(planned, Edits()), "add_subject", {"form": "person", "shot": planned.shots[0].id})
     edit = "ShotVerseEditTrajectory", {"trajectory": ["plan", 0], "edits": write_edits(fuller.edits)}
     assert sampled(server.run(render(scene(SHOTS[:1]), extra={"edit": edit}, trajectory=["edit", 0]))) == [1]
 
