@@ -44,6 +44,11 @@ def read_video(path: PathLike) -> Iterator[np.ndarray]:
             yield frame.to_ndarray(format="rgb24")
 
 
+def read_frames(path: PathLike) -> np.ndarray:
+    """The whole of a short video at once."""
+    return np.stack(list(read_video(path)))
+
+
 def holds_frames(path: PathLike, count: int) -> bool:
     """Whether the file exists and every one of its `count` frames decodes."""
     try:

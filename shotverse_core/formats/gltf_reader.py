@@ -14,8 +14,8 @@ from pydantic_core import from_json
 from ..errors import ShotVerseError
 from ..files import inside, read_bytes
 from ..limits import MAX_NESTING
-from ..trajectory.geometry import from_quaternions, poses, unit
-from .exchange import FLIP_Y_Z, Found, lenses_from_fov
+from ..trajectory.geometry import from_quaternions, poses
+from .exchange import Found, lenses_from_fov
 from .gltf_writer import FLOAT, POINTER, WIDTHS
 from .options import Options
 from .scenes import SceneCamera, sample_scene
@@ -70,8 +70,7 @@ class _Scene:
             c2w = np.eye(4)
             for node in chain:
                 c2w = self._transform(node, times) @ c2w
-            c2w[:, :3, :3] = unit(c2w[:, :3, :3].transpose(0, 2, 1)).transpose(0, 2, 1)
-            return c2w @ FLIP_Y_Z, lenses_from_fov(self._values(fov, [lens["yfov"]], times)[:, 0], aspect)
+            return c2w, lenses_from_fov(self._values(fov, [lens["yfov"]], times)[:, 0], aspect)
 
         # Blender before 3.6 hangs each camera under a node that only turns it.
         names = [str(self.nodes[node].get("name", f"camera {node}")) for node in chain]

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..errors import ShotVerseError
 from ..limits import MAX_FPS, MAX_FRAMES, MAX_SHOTS
+from ..trajectory.geometry import poses, unit
 from ..trajectory.value import DEFAULT_SIZE
-from .exchange import Camera, Found, Remark, ShotName, chosen
+from .exchange import FLIP_Y_Z, Camera, Found, Remark, ShotName, chosen
 from .options import Options, Up
 
 _USUAL_FPS, _STILL_SECONDS = 24.0, 3.0
@@ -20,7 +21,8 @@ class SceneCamera:
     name: str
     keyed: np.ndarray  # seconds; none if it never moves
     aspect: float | None
-    at: Callable[[np.ndarray, float], tuple[np.ndarray, np.ndarray]]  # poses and lenses, from seconds and an aspect
+    # From seconds and an aspect: transforms with OpenGL's axes, which may be scaled, and lenses.
+    at: Callable[[np.ndarray, float], tuple[np.ndarray, np.ndarray]]
 
 
 def sample_scene(format_: str, cameras: list[SceneCamera], up: Up, fps: float | None, options: Options) -> Found:
@@ -51,7 +53,8 @@ def sample_scene(format_: str, cameras: list[SceneCamera], up: Up, fps: float | 
     if min(lengths) < 1 or sum(lengths) > MAX_FRAMES:
         raise ShotVerseError(f"The scene's cameras span {sum(lengths):,} frames; export from 1 to {MAX_FRAMES:,}.")
     shots = [camera.at(np.arange(first, last + 1) / fps, aspect) for camera, first, last in spans]
-    c2w, lenses = map(np.concatenate, zip(*shots, strict=True))
+    placed, lenses = map(np.concatenate, zip(*shots, strict=True))
+    c2w = poses(unit(placed[:, :3, :3].transpose(0, 2, 1)).transpose(0, 2, 1), placed[:, :3, 3]) @ FLIP_Y_Z
     remark = Remark(fps=fps, size=size, cuts=np.cumsum(lengths)[:-1].tolist(), up=up)
     return Found(format_, [Camera(c2w, spans[0][0].name, lenses=lenses)], up, remark=remark, notes=notes)
 

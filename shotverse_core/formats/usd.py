@@ -13,7 +13,7 @@ from ..errors import ShotVerseError
 from ..limits import MAX_NESTING
 from ..optional import require
 from ..trajectory import Trajectory
-from ..trajectory.geometry import GATE_MM, lenses_of, unit
+from ..trajectory.geometry import GATE_MM, lenses_of
 from .exchange import FLIP_Y_Z, Found, shot_names
 from .meshes import stage_things
 from .options import Options
@@ -137,11 +137,10 @@ def _scene_camera(camera: Any, stage: Any) -> SceneCamera:
     def at(times: np.ndarray, aspect: float) -> tuple[np.ndarray, np.ndarray]:
         seen = [camera.GetCamera(code) for code in (times * rate).round(6).tolist()]
         c2w = np.array([own.transform for own in seen]).transpose(0, 2, 1) * [1, 1, 1, metres]
-        c2w[:, :3, :3], c2w[:, 3, 3] = unit(c2w[:, :3, :3].transpose(0, 2, 1)).transpose(0, 2, 1), 1
         focal, across, right, up = np.array(
             [(c.focalLength, c.horizontalAperture, c.horizontalApertureOffset, c.verticalApertureOffset) for c in seen]
         ).T
-        return c2w @ FLIP_Y_Z, np.c_[focal, focal, across / 2 - right, across / aspect / 2 + up] / across[:, None]
+        return c2w, np.c_[focal, focal, across / 2 - right, across / aspect / 2 + up] / across[:, None]
 
     aspect = camera.GetCamera(pxr.Usd.TimeCode.EarliestTime()).aspectRatio
     return SceneCamera(str(camera.GetPath()), np.unique(codes) / rate, aspect, at)

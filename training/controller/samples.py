@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
@@ -18,7 +17,7 @@ from shotverse_core.controller.captions import captions_with, lens_words
 from shotverse_core.controller.layout import latent_edges
 from shotverse_core.files import replacing
 from shotverse_core.store import digest
-from shotverse_core.video import holds_frames, read_video
+from shotverse_core.video import holds_frames, read_frames
 
 from ..data.dataset import Triplet
 from ..engine.ranks import Ranks
@@ -91,7 +90,7 @@ def _encode(triplet: Triplet, path: Path, encoders: Encoders) -> None:
         text, shots = conditions(trajectory, encoders)
     except ShotVerseError as error:
         raise ShotVerseError(f"Triplet {triplet.id}: {error}") from None
-    latents = encoders.latents(np.stack(list(read_video(triplet.video_path))))
+    latents = encoders.latents(read_frames(triplet.video_path))
     tensors = {"latents": latents.contiguous(), "text": text[text.any(1)].bfloat16(), "poses": shots.poses}
     with replacing(path) as partial:
         save_file(tensors, partial, {"layout": json.dumps([shots.edges, shots.spans, len(text), latents.shape])})

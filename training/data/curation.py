@@ -17,7 +17,7 @@ from shotverse_core.formats import native
 from shotverse_core.store import digest
 from shotverse_core.trajectory import DensePath, Shot
 from shotverse_core.trajectory.value import DEFAULT_FPS
-from shotverse_core.video import read_video, write_video
+from shotverse_core.video import read_frames, write_video
 
 from .captions import captioned, seen_captions, written_captions
 from .clips import SurveyedClip, survey_clip
@@ -114,7 +114,7 @@ def _write_trajectory(scene: Scene, size: tuple[int, int], watcher: Watcher | No
     if written := written_captions(scene.clip.path, len(whole.shots)):
         caption, contents = written[0], [written[1][excerpt.shot] for excerpt in scene.excerpts]
     elif watcher:
-        caption, contents = seen_captions(watcher, np.stack(list(read_video(scene.triplet.video_path))), cameras.cuts)
+        caption, contents = seen_captions(watcher, read_frames(scene.triplet.video_path), cameras.cuts)
     else:
         caption, contents = "", [""] * len(shots)
     native.save(captioned(cameras, caption, contents), scene.triplet.trajectory_path)

@@ -14,7 +14,7 @@ from safetensors.torch import save_file
 from shotverse_core.controller.rope import Rope
 from shotverse_core.evaluation.cuts import cut_accuracy
 from shotverse_core.files import replacing
-from shotverse_core.video import read_video
+from shotverse_core.video import read_frames
 
 from ..config import RECIPES, ControllerConfig, Loop, read_config
 from ..controller.controlled_wan import ControlledWan
@@ -49,7 +49,7 @@ def run(folder: Path, scale: float, workers: int) -> str:
     _pretrain(Samples(read_triplets(dataset, "train"), STAND_INS, alone()), loop, base)
     tests = read_triplets(dataset, "test")
     samples, videos = Samples(tests, STAND_INS, alone()), {}
-    previz = np.stack([list(read_video(triplet.video_path)) for triplet in tests])
+    previz = np.stack([read_frames(triplet.video_path) for triplet in tests])
     videos["the codec alone"] = np.stack([StandIns().frames(samples[i].latents) for i in range(len(samples))])
     for number, (name, changes) in enumerate(_VARIANTS.items(), 1):
         places = {"dataset": dataset, "output": folder / f"adapter-{number}", "experts": {"single": base}}

@@ -18,7 +18,7 @@ from shotverse_core.evaluation.frechet import frechet_distance
 from shotverse_core.evaluation.models import Aesthetics, PictureFeatures, TextAndPictures, VideoFeatures
 from shotverse_core.evaluation.watcher import QUESTIONS, Watcher, ratings
 from shotverse_core.trajectory.grid import STRIDE
-from shotverse_core.video import read_video
+from shotverse_core.video import read_frames
 
 from .figures import Figure, mean_figure
 
@@ -41,7 +41,7 @@ class Video:
     plan: Trajectory
 
     def frames(self) -> np.ndarray:
-        return np.stack(list(read_video(self.path)))
+        return read_frames(self.path)
 
     @cached_property
     def check(self) -> Check | None:
@@ -95,7 +95,7 @@ def track_c(videos: Sequence[Video], real: Sequence[Path], models: Models) -> li
             raise ShotVerseError("it needs two test triplets or more, with their videos")
         features = VideoFeatures(name)
         sets = [
-            np.stack([features(np.stack(list(read_video(path)))) for path in paths])
+            np.stack([features(read_frames(path)) for path in paths])
             for paths in (real, [video.path for video in videos])
         ]
         return [Figure("C", "FVD", frechet_distance(*sets), name, f"{len(videos)} videos")]
